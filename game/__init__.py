@@ -1,0 +1,1 @@
+"""The rules of every game, compiled and written once. Nothing here knows of agents or drawing."""

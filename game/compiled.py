@@ -1,0 +1,81 @@
+"""How functions are compiled, and where the machine code is kept between runs."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from inspect import Parameter, Signature, signature
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+from numba.extending import models, overload_method, register_model, typeof_impl
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+Planes = NDArray[np.uint8]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels never allocate, so they can do without numba's reference counting (`_nrt`), which would
+# otherwise cost more than a whole move of a small game.
+OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+
+
+@cache
+def _cache_folder(package: Path) -> str:
+    # numba notices a change only in a kernel's own file, so the name covers all that it may call.
+    digest = hashlib.sha256()
+    for folder in sorted({Path(__file__).parent, package}):
+        for source in sorted(folder.glob("*.py")):
+            digest.update(source.read_bytes())
+    return str(platformdirs.user_cache_path("qscope", appauthor=False) / digest.hexdigest()[:16])
+
+
+def _compile(function: Function, forceinline: bool) -> Function:
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = _cache_folder(Path(function.__code__.co_filename).parent)
+    try:
+        return cast(Function, numba.njit(cache=True, forceinline=forceinline, **OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = users_folder
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use. It is called alike from Python and from other kernels."""
+    return _compile(function, forceinline=False)
+
+
+def inline(function: Function) -> Function:
+    """Like `kernel`, for a helper whose code is merged into each kernel that calls it."""
+    return _compile(function, forceinline=True)
+
+
+class _TupleWithMethods(numba.types.NamedTuple):  # type: ignore[misc]
+    """A numba type of our own, so that other named tuples in the process are left alone."""
+
+
+register_model(_TupleWithMethods)(models.TupleModel)
+
+
+def expose_methods(kind: type) -> None:
+    """Let kernels call the compiled methods of the named tuple class `kind`."""
+    typeof_impl.register(kind)(
+        lambda value, _: _TupleWithMethods([numba.typeof(field) for field in value], kind)
+    )
+    for name in dir(kind):
+        if source := getattr(getattr(kind, name), "py_func", None):
+            _expose_method(name, tuple(signature(source).parameters))
+
+
+@cache
+def _expose_method(name: str, parameters: tuple[str, ...]) -> None:
+    def resolve(self: Any, *arguments: Any) -> Any:
+        return getattr(getattr(self.instance_class, name, None), "py_func", None)
+
+    kind = Parameter.POSITIONAL_OR_KEYWORD
+    resolve.__signature__ = Signature([Parameter(p, kind) for p in parameters])  # type: ignore[attr-defined]
+    options = {**OPTIONS, "forceinline": True}
+    overload_method(_TupleWithMethods, name, jit_options=options, strict=False)(resolve)

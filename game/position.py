@@ -1,0 +1,104 @@
+"""One immutable moment of a game."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from game.compiled import Ints, kernel
+from game.errors import QscopeError
+from game.rules import LAST_CELL, OVER, PLY, TO_MOVE, Rules, is_legal, read_board
+
+if TYPE_CHECKING:
+    from game.base import Game
+
+
+@kernel
+def _play_if_legal(rules: Rules, state: Ints, move: int, scratch: Ints) -> float:
+    """The reward, or NaN for an illegal move."""
+    return rules.play(state, move) if is_legal(rules, state, move, scratch) else np.nan
+
+
+class Position:
+    """`play` gives a new position and leaves this one as it is."""
+
+    __slots__ = ("_state", "_total", "game")
+
+    def __init__(self, game: "Game", state: Ints, total: float = 0.0) -> None:
+        """`state` is not copied and must never change. `total` is the first player's return."""
+        self.game = game
+        self._state = state
+        self._total = total
+
+    @property
+    def state(self) -> Ints:
+        """A copy of the array that the compiled rules work on."""
+        return self._state.copy()
+
+    @property
+    def to_move(self) -> int:
+        return self._state.item(TO_MOVE)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._state.item(OVER))
+
+    @property
+    def ply(self) -> int:
+        """How many moves have been played; simultaneous moves count as one."""
+        return self._state.item(PLY)
+
+    @property
+    def last_cell(self) -> int | None:
+        """Where the last move landed, counting along the rows from the top left."""
+        cell = self._state.item(LAST_CELL)
+        return cell if cell >= 0 else None
+
+    @property
+    def returns(self) -> tuple[float, ...]:
+        """Each player's total reward so far."""
+        return (self._total, 0.0 - self._total)[: len(self.game.seats)]
+
+    @property
+    def board(self) -> Ints:
+        """Top row first: 0 empty, 1 first player, 2 second."""
+        if self.game.simultaneous:
+            raise QscopeError(f"{self.game.title} has no board.")
+        board = np.empty(self.game.shape, np.int64)
+        read_board(self.game.rules, self._state, board.reshape(-1))
+        return board
+
+    def legal_moves(self) -> list[str]:
+        if self.is_over:
+            return []
+        moves, names = self.game.scratch(), self.game.move_names
+        count = self.game.rules.legal_moves(self._state, moves)
+        return [names[move] for move in moves[:count].tolist()]
+
+    def play(self, *moves: str) -> "Position":
+        """The position after a move, or after one move a player where they move at once.
+
+        Raises QscopeError, with the reason, for a move that cannot be played.
+        """
+        game = self.game
+        if self.is_over:
+            raise QscopeError("The game is over, so no move can be played.")
+        if len(moves) != 1 + game.simultaneous:
+            wanted = "one move for each player" if game.simultaneous else "one move"
+            raise QscopeError(f"{game.title} takes {wanted} at a time, not {len(moves)}.")
+        state, move = self._state.copy(), game.read_move(moves[0])
+        if game.simultaneous:
+            reward = game.rules.play(state, move * game.move_count + game.read_move(moves[1]))
+        else:
+            reward = _play_if_legal(game.rules, state, move, game.scratch())
+        if reward != reward:
+            reason = game.why_illegal(self, move)
+            raise QscopeError(f"{game.move_names[move]} cannot be played: {reason}.")
+        return Position(game, state, self._total + reward)
+
+    def __repr__(self) -> str:
+        return f"<Position of {self.game.name} after {self.ply} moves>"
+
+    def __str__(self) -> str:
+        if self.game.simultaneous:
+            return repr(self)
+        return "\n".join(" ".join(".XO"[held] for held in row) for row in self.board)
