@@ -1,0 +1,1 @@
+"""Whatever chooses moves or learns. Nothing here draws, or reads or writes a file."""

@@ -1,0 +1,106 @@
+"""A batch of steps for a network to learn from, and the returns that follow from them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from agents.table import Arrays
+from game.base import Game
+from game.compiled import Flags, Floats, Ints, Planes, kernel
+from game.rules import Rules
+
+NO_MOVE = -1
+
+
+class Experience(NamedTuple):
+    """One row a state, in the order met. A row with NO_MOVE only says where a step ended."""
+
+    planes: Planes
+    considered: Flags
+    moves: Ints
+    explored: Flags
+    rewards: Floats
+    signs: Floats  # the factor for the next row's value: 1, −1, or 0 at the end of a game
+    following: Ints  # the row of the next state
+    values: Floats  # the state's value as the network saw it at the time
+
+    def head(self, count: int) -> "Experience":
+        return Experience(*(column[:count] for column in self))  # type: ignore[arg-type]
+
+    def copy(self) -> "Experience":
+        return Experience(*(column.copy() for column in self))  # type: ignore[arg-type]
+
+
+def make_experience(game: Game, rows: int) -> Experience:
+    return Experience(
+        planes=np.zeros((rows, game.planes, game.shape[0] * game.shape[1]), np.uint8),
+        considered=np.zeros((rows, game.move_count), np.bool_),
+        moves=np.zeros(rows, np.int64),
+        explored=np.zeros(rows, np.bool_),
+        rewards=np.zeros(rows, np.float32),
+        signs=np.zeros(rows, np.float32),
+        following=np.zeros(rows, np.int64),
+        values=np.zeros(rows, np.float32),
+    )
+
+
+def row_bytes(game: Game) -> int:
+    return sum(column.nbytes for column in make_experience(game, 1))
+
+
+def unpack_experience(game: Game, arrays: Arrays) -> Experience:
+    experience = make_experience(game, len(arrays["planes"]))
+    for name, column in experience._asdict().items():
+        column[...] = arrays[name]
+    rows_exist = np.isin(experience.following, range(len(experience.moves))).all()
+    if not (rows_exist and np.isin(experience.moves, range(NO_MOVE, game.move_count)).all()):
+        raise ValueError("its stored experience is impossible")
+    return experience
+
+
+@kernel
+def observe(
+    rules: Rules,
+    states: Ints,
+    seats: Ints,
+    which: Ints,
+    scratch: Ints,
+    planes: Planes,
+    considered: Flags,
+) -> None:
+    """Write what a network sees of the states `which`, and the moves it may choose among."""
+    for row, lane in enumerate(which):
+        rules.observe(states[lane], seats[lane], planes[row])
+        for move in range(considered.shape[1]):
+            considered[row, move] = False
+        for index in range(rules.sensible_moves(states[lane], scratch)):
+            considered[row, scratch[index]] = True
+
+
+@kernel
+def _fill_returns(
+    steps: Experience, values: Floats, gamma: float, lam: float, cut: bool, returns: Floats
+) -> None:
+    for row in range(len(returns) - 1, -1, -1):
+        if steps.moves[row] == NO_MOVE:
+            returns[row] = values[row]
+            continue
+        returns[row] = steps.rewards[row]
+        if steps.signs[row]:
+            after = steps.following[row]
+            weight = 0.0 if cut and steps.explored[after] else lam
+            ahead = (1 - weight) * values[after] + weight * returns[after]
+            returns[row] += gamma * steps.signs[row] * ahead
+
+
+def lambda_returns(
+    steps: Experience, values: Floats, gamma: float, lam: float, cut: bool = False
+) -> Floats:
+    """G = r + γ·((1 − λ)·V(s′) + λ·G′), for the mover of each row.
+
+    λ = 0 gives the one-step target and λ = 1 the whole return. With `cut`, what followed an
+    exploring move is left out, as in Watkins' Q(λ).
+    """
+    returns = np.zeros(len(values), np.float32)
+    _fill_returns(steps, values, gamma, lam, cut, returns)
+    return returns

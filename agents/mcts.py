@@ -1,0 +1,202 @@
+"""Monte Carlo tree search (UCT) with one random playout a simulation. It searches; it never learns.
+
+A node stands for a sequence of moves rather than a state, so the same search serves where chance
+acts or the opponent moves at the same time (it is taken to move at random). Where neither does,
+wins, draws and losses that the tree proves are used exactly.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.player import Assessment, Player
+from game.base import Game
+from game.chance import below, draw_seed
+from game.compiled import Floats, Ints, inline, kernel
+from game.rules import CHANCE, OVER, TO_MOVE, Rules, copy_state, joint_move, view_of
+
+MAX_SIMULATIONS = 1_000_000
+MAX_NODES = 4_000_000  # 96 MB; a full tree stops growing and goes on with playouts
+EXPLORATION = 1.2
+UNPROVEN = 2
+
+NODE = np.dtype(
+    [
+        ("total", np.float64),  # the sum of returns, for the seat that made the move
+        ("visits", np.int32),
+        ("first", np.int32),  # its children are the `count` nodes from here
+        ("count", np.int16),
+        ("move", np.int16),
+        ("seat", np.int8),
+        ("proven", np.int8),  # the exact return for that seat, or UNPROVEN
+    ],
+    align=True,
+)
+
+
+class Tree(NamedTuple):
+    nodes: NDArray[np.void]
+    size: Ints  # one slot: the nodes in use
+    path: Ints
+    state: Ints
+    scratch: Ints
+    simultaneous: bool
+    exact: bool
+    move_count: int
+    horizon: int  # a simulation plays at most this many moves
+
+
+@inline
+def _add(tree: Tree, move: int, seat: int) -> None:
+    node = tree.nodes[tree.size[0]]
+    node["total"] = node["visits"] = node["first"] = node["count"] = 0
+    node["move"], node["seat"], node["proven"] = move, seat, UNPROVEN
+    tree.size[0] += 1
+
+
+@inline
+def _expand(rules: Rules, tree: Tree, parent: int, seat: int, rng: Ints) -> None:
+    moves = tree.scratch
+    count = rules.sensible_moves(tree.state, moves)
+    if tree.size[0] + count <= len(tree.nodes):
+        tree.nodes[parent]["first"], tree.nodes[parent]["count"] = tree.size[0], count
+        for left in range(count, 0, -1):
+            index = below(rng, left)
+            _add(tree, moves[index], seat)
+            moves[index] = moves[left - 1]
+
+
+@inline
+def _select(tree: Tree, parent: int) -> int:
+    node = tree.nodes[parent]
+    bonus = EXPLORATION * math.sqrt(math.log(node["visits"] + 1.0))
+    best, best_score = node["first"], -math.inf
+    for index in range(node["first"], node["first"] + node["count"]):
+        child = tree.nodes[index]
+        if child["visits"] == 0:
+            return index
+        score = child["total"] / child["visits"] + bonus / math.sqrt(child["visits"])
+        if child["proven"] != UNPROVEN:
+            score = child["proven"]
+        if score > best_score:
+            best, best_score = index, score
+    return int(best)
+
+
+@inline
+def _prove(tree: Tree, parent: int) -> bool:
+    """A node is proven once a child is a proven win, or every child is proven."""
+    node = tree.nodes[parent]
+    best, open_ended = -1, False
+    for index in range(node["first"], node["first"] + node["count"]):
+        if tree.nodes[index]["proven"] == UNPROVEN:
+            open_ended = True
+        else:
+            best = max(best, tree.nodes[index]["proven"])
+    if open_ended and best < 1:
+        return False
+    node["proven"] = best if tree.nodes[node["first"]]["seat"] == node["seat"] else -best
+    return True
+
+
+@inline
+def _play(rules: Rules, tree: Tree, move: int, seat: int, rng: Ints) -> float:
+    if tree.simultaneous:
+        other = rules.random_move(tree.state, tree.scratch, rng)
+        move = joint_move(seat, move, other, tree.move_count)
+    return rules.play(tree.state, move)
+
+
+@kernel
+def simulate(rules: Rules, tree: Tree, root: Ints, seat: int, simulations: int, rng: Ints) -> None:
+    """Add simulations to the tree; an empty tree is started at `root`."""
+    nodes, state = tree.nodes, tree.state
+    if tree.size[0] == 0:
+        _add(tree, 0, seat)
+    for _ in range(simulations):
+        if nodes[0]["proven"] != UNPROVEN:
+            return
+        copy_state(root, state)
+        state[CHANCE] = draw_seed(rng)
+        at = depth = tree.path[0] = 0
+        total = 0.0  # the first player's
+        while not state[OVER] and nodes[at]["proven"] == UNPROVEN and depth < tree.horizon:
+            if nodes[at]["count"] == 0 and (nodes[at]["visits"] > 0 or at == 0):
+                _expand(rules, tree, at, seat if tree.simultaneous else state[TO_MOVE], rng)
+            if nodes[at]["count"] == 0:
+                break
+            at = _select(tree, at)
+            total += _play(rules, tree, nodes[at]["move"], seat, rng)
+            depth += 1
+            tree.path[depth] = at
+        if tree.exact and state[OVER]:
+            nodes[at]["proven"] = round(total * view_of(nodes[at]["seat"]))
+        proven = nodes[at]["proven"] != UNPROVEN
+        if proven:
+            total = nodes[at]["proven"] * view_of(nodes[at]["seat"])
+        else:
+            for _ in range(depth, tree.horizon):
+                if state[OVER]:
+                    break
+                total += _play(rules, tree, rules.playout_move(state, tree.scratch, rng), seat, rng)
+        for level in range(depth, -1, -1):
+            node = nodes[tree.path[level]]
+            node["visits"] += 1
+            node["total"] += total * view_of(node["seat"])
+            proven = proven and (level == depth or _prove(tree, tree.path[level]))
+
+
+@kernel
+def read_root(tree: Tree, preferences: Floats, q: Floats, visits: Ints) -> None:
+    """It prefers a proven win, avoids a proven loss, and otherwise goes by visits, then value."""
+    for index in range(1, 1 + tree.nodes[0]["count"]):
+        child = tree.nodes[index]
+        move, proven = child["move"], child["proven"] != UNPROVEN
+        visits[move] = child["visits"]
+        if child["visits"]:
+            q[move] = child["proven"] if proven else child["total"] / child["visits"]
+            preferences[move] = child["visits"] + 0.4 * math.tanh(q[move])
+        if proven:
+            preferences[move] += 2 * MAX_SIMULATIONS * child["proven"]
+
+
+class TreeSearch(Player):
+    kind = "search"
+
+    def __init__(self, game: Game, simulations: int, seed: int | None = None) -> None:
+        super().__init__(game, f"mcts:{simulations}", seed)
+        self.simulations = simulations
+        self.between_slices: Callable[[], None] = lambda: None  # may raise to abandon a search
+
+    @cached_property
+    def tree(self) -> Tree:
+        game = self.game
+        return Tree(
+            nodes=np.empty(min(MAX_NODES, 1 + (self.simulations + 1) * game.move_count), NODE),
+            size=np.zeros(1, np.int64),
+            path=np.zeros(game.move_cap + 1, np.int64),
+            state=game.start().state,
+            scratch=game.scratch(),
+            simultaneous=game.simultaneous,
+            exact=not game.simultaneous,
+            move_count=game.move_count,
+            horizon=game.move_cap,
+        )
+
+    def assess(self, states: Ints, seats: Ints, rng: Ints) -> Assessment:
+        shape = (len(states), self.game.move_count)
+        preferences, q = np.zeros(shape, np.float32), np.full(shape, np.nan, np.float32)
+        visits = np.zeros(shape, np.int64)
+        in_a_slice = max(1, 400_000 // self.game.move_cap)
+        for row, seat in enumerate(seats.tolist()):
+            self.tree.size[0] = 0
+            for done in range(0, self.simulations, in_a_slice):
+                self.between_slices()
+                count = min(in_a_slice, self.simulations - done)
+                simulate(self.game.rules, self.tree, states[row], seat, count, rng)
+            read_root(self.tree, preferences[row], q[row], visits[row])
+        return Assessment(self.game.move_mask(states, sensible=True), preferences, q, visits)

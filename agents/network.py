@@ -1,0 +1,104 @@
+"""The networks. Each maps a position's planes to one number a move and one for the position."""
+
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+
+import torch
+from torch import Tensor, nn
+
+from game.base import Game
+
+PATCH = 4  # the side of the one convolution in a dense network: room for a row of four
+
+
+class Dense(nn.Module):
+    """Two hidden layers, or a convolution and one hidden layer if there are `filters`."""
+
+    def __init__(self, game: Game, filters: int, hidden: int) -> None:
+        super().__init__()
+        rows, columns = game.shape
+        first: list[nn.Module]
+        if filters:
+            side = min(PATCH, rows, columns)
+            first = [nn.Conv2d(game.planes, filters, side), nn.ReLU(inplace=True), _Flatten()]
+            width = filters * (rows + 1 - side) * (columns + 1 - side)
+        else:
+            first = [_Flatten(), nn.Linear(game.planes * rows * columns, hidden), nn.ReLU()]
+            width = hidden
+        self.convolutional = bool(filters)
+        self.trunk = nn.Sequential(*first, nn.Linear(width, hidden))
+        self.norm = nn.LayerNorm(hidden)
+        self.head = _quiet(nn.Linear(hidden, game.move_count + 1))
+
+    def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
+        with _half_precision(planes, self.convolutional):
+            features = self.trunk(planes)
+        outputs = self.head(self.norm(features.float()).relu())
+        return outputs[:, :-1], outputs[:, -1]
+
+
+class Residual(nn.Module):
+    """Convolutions throughout, for games whose moves are the cells and perhaps a pass."""
+
+    def __init__(self, game: Game, filters: int, hidden: int, blocks: int) -> None:
+        super().__init__()
+        self.move_count = game.move_count
+        self.stem = nn.Conv2d(game.planes, filters, 3, padding=1)
+        self.blocks = nn.ModuleList(
+            nn.Sequential(
+                nn.Conv2d(filters, filters, 3, padding=1),
+                nn.ReLU(inplace=True),
+                nn.Conv2d(filters, filters, 3, padding=1),
+            )
+            for _ in range(blocks)
+        )
+        self.cells = _quiet(nn.Linear(filters, 1))
+        self.whole = nn.Sequential(
+            nn.Linear(filters, hidden), nn.ReLU(), _quiet(nn.Linear(hidden, 2))
+        )
+
+    def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
+        with _half_precision(planes, True):
+            features = self.stem(planes).relu_()
+            for block in self.blocks:
+                features = block(features).add_(features).relu_()
+        by_cell = features.permute(0, 2, 3, 1).flatten(1, 2).float()
+        passing, value = self.whole(by_cell.mean(1)).unbind(1)
+        moves = torch.cat([self.cells(by_cell).squeeze(2), passing[:, None]], 1)
+        return moves[:, : self.move_count], value
+
+
+@cache
+def _has_bfloat16(device: str) -> bool:
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def _half_precision(planes: Tensor, wanted: bool) -> AbstractContextManager[object]:
+    """bfloat16 about doubles a convolution's speed, but only where the hardware has it."""
+    device = planes.device.type
+    return (
+        torch.autocast(device, torch.bfloat16)
+        if wanted and _has_bfloat16(device)
+        else nullcontext()
+    )
+
+
+class _Flatten(nn.Module):
+    """Flatten cell by cell, which is how the planes already lie in memory."""
+
+    def forward(self, planes: Tensor) -> Tensor:
+        return planes.permute(0, 2, 3, 1).flatten(1)
+
+
+def _quiet(layer: nn.Linear) -> nn.Linear:
+    """An output layer that starts near zero: no opinions before any experience."""
+    with torch.no_grad():
+        layer.weight *= 0.1
+        layer.bias.zero_()
+    return layer
+
+
+def make_network(game: Game, filters: int, hidden: int, blocks: int) -> nn.Module:
+    return Residual(game, filters, hidden, blocks) if blocks else Dense(game, filters, hidden)

@@ -1,0 +1,123 @@
+"""What every agent is: something that assesses positions, many at a time."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from agents.exploration import pick
+from agents.values import Decision, MoveValue, MoveValues
+from game.base import Game
+from game.chance import make_rng
+from game.compiled import Flags, Floats, Ints
+from game.errors import QscopeError, whole_number
+from game.position import Position
+
+
+class Assessment(NamedTuple):
+    """Arrays of [position, move]. What the agent doesn't have is None, or NaN for a single Q."""
+
+    considered: Flags
+    preferences: Floats  # the highest is its best move; for a policy, the probabilities
+    q: Floats | None = None
+    visits: Ints | None = None
+
+
+class Player(ABC):
+    kind: ClassVar[str]  # as in MoveValues; "policy" and "fixed" prefer by probabilities
+    learns: ClassVar[bool] = False
+    steps = 0
+
+    def __init__(self, game: Game, name: str, seed: int | None = None) -> None:
+        self.game = game
+        self.name = name
+        self.rng = make_rng(seed, stream=1)
+
+    @abstractmethod
+    def assess(self, states: Ints, seats: Ints, rng: Ints) -> Assessment:
+        """Its view of each unfinished state, for the seat that is to decide there."""
+
+    def samples(self, training: bool = False) -> bool:
+        """Whether it draws its moves from its policy rather than playing its best one."""
+        return self.kind == "fixed" or (
+            self.kind == "policy" and (training or self.game.simultaneous)
+        )
+
+    def pick(
+        self, view: Assessment, rng: Ints, epsilon: float = 0.0, training: bool = False
+    ) -> tuple[Ints, Flags]:
+        """A move for each position, and whether it was an exploring one."""
+        moves, explored = np.empty(len(view.considered), np.int64), np.empty(len(view[0]), np.bool_)
+        sampling, scratch = self.samples(training), self.game.scratch()
+        pick(view.preferences, view.considered, sampling, epsilon, rng, scratch, moves, explored)
+        return moves, explored
+
+    def act(self, states: Ints, seats: Ints, rng: Ints) -> Ints:
+        return self.pick(self.assess(states, seats, rng), rng)[0]
+
+    def describe(self, view: Assessment, row: int, state: Ints, epsilon: float = 0.0) -> MoveValues:
+        """One row of an assessment, by move name, with the chances of play at this ε."""
+        considered = view.considered[row]
+        liking = np.where(considered, view.preferences[row], -np.inf).astype(float)
+        best = considered & (liking == liking.max())
+        by_policy = self.kind in ("policy", "fixed")
+        chosen = np.maximum(liking, 0) if by_policy else best
+        chances = (1 - epsilon) * chosen / chosen.sum() + epsilon * considered / considered.sum()
+        legal = np.flatnonzero(self.game.move_mask(state[None], sensible=False)[0])
+        order = legal[np.argsort(-liking[legal], kind="stable")]
+        absent = [None] * len(order)
+        q = (
+            np.where(considered, view.q[row], np.nan)[order].tolist()
+            if view.q is not None
+            else absent
+        )
+        visits = view.visits[row, order].tolist() if view.visits is not None else absent
+        names = [self.game.move_names[move] for move in order.tolist()]
+        columns = zip(names, q, chances[order].tolist(), visits, strict=True)
+        moves = {name: MoveValue(v if v == v else None, p, n) for name, v, p, n in columns}
+        ties = int(best.sum())
+        indifferent = ties == considered.sum() > 1
+        return MoveValues(moves, () if indifferent else tuple(names[:ties]), self.name, self.kind)
+
+    def decision(
+        self, values: MoveValues, seat: int, move: int, explored: bool | np.bool_
+    ) -> Decision:
+        name = self.game.move_names[move]
+        return Decision(seat, name, values, bool(explored) if self.learns else None)
+
+    def analyze(
+        self, position: Position, seat: int | None = None, epsilon: float = 0.0
+    ) -> MoveValues:
+        states, seats = self._as_batch(position, seat)
+        return self.describe(self.assess(states, seats, self.rng), 0, states[0], epsilon)
+
+    def choose(self, position: Position, seat: int | None = None) -> str:
+        return self.game.move_names[int(self.act(*self._as_batch(position, seat), self.rng)[0])]
+
+    def decide(
+        self,
+        position: Position,
+        seat: int | None = None,
+        epsilon: float = 0.0,
+        training: bool = False,
+    ) -> Decision:
+        """Choose a move, and say what lay behind it. Only learners use ε."""
+        epsilon = epsilon if self.learns else 0.0
+        states, seats = self._as_batch(position, seat)
+        view = self.assess(states, seats, self.rng)
+        moves, explored = self.pick(view, self.rng, epsilon, training)
+        values = self.describe(view, 0, states[0], epsilon)
+        return self.decision(values, int(seats[0]), moves[0], explored[0])
+
+    def check_plays(self, game: Game) -> None:
+        if game.board_name != self.game.board_name:
+            raise QscopeError(f"{self.name} plays {self.game.name}, not {game.name}.")
+
+    def _as_batch(self, position: Position, seat: int | None) -> tuple[Ints, Ints]:
+        self.check_plays(position.game)
+        if position.is_over:
+            raise QscopeError("The game is over, so there is no move to choose.")
+        seat = position.to_move if seat is None else whole_number("The seat", seat, 0, 1)
+        if seat != position.to_move and not self.game.simultaneous:
+            raise QscopeError(f"It is seat {position.to_move}'s turn, not seat {seat}'s.")
+        return position.state[None], np.array([seat], np.int64)

@@ -1,0 +1,202 @@
+"""The games that a learner practises on: many at once, each in its own *lane*.
+
+From the learner's side a step is one move of its own, and then whatever happens until it next has
+to decide. Against an opponent that includes the reply. In self-play the learner decides for both
+seats, so the next state belongs to the other seat, and its value changes sign.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.table import Arrays
+from game.base import Game
+from game.chance import below, draw_seed
+from game.compiled import Flags, Floats, Ints, inline, kernel
+from game.position import Position
+from game.rules import CHANCE, OVER, PLY, TO_MOVE, Rules, is_legal, joint_move, start, view_of
+
+Opponent = Callable[[Ints, Ints, Ints], Ints]  # (states, seats, rng) to moves
+
+
+class Lanes(NamedTuple):
+    states: Ints
+    seats: Ints  # the seat that the learner decides for
+    idle: Flags  # the game has ended or been cut off, and the lane waits for a new one
+    totals: NDArray[np.float64]  # the first player's return
+    seeds: Ints  # the game's chance, and
+    played: NDArray[np.int16]  # its moves: from these two a saved run rebuilds the state
+    episodes: Ints  # one slot: the games begun
+    rng: Ints
+    scratch: Ints
+    move_cap: int
+
+
+@inline
+def apply(rules: Rules, lanes: Lanes, lane: int, move: int, margin: float) -> float:
+    """Play a move. Returns the first player's reward, with the share `margin` for the score."""
+    state = lanes.states[lane]
+    lanes.played[lane, state[PLY]] = move
+    reward = rules.play(state, move)
+    lanes.totals[lane] += reward
+    if margin and state[OVER]:
+        reward += margin * (rules.margin(state) - reward)
+    return reward
+
+
+@inline
+def close_step(lanes: Lanes, lane: int, both_seats: bool) -> float:
+    """End a step. Returns the factor for the next state's value: 1, −1, or 0 if the game is over.
+
+    A game that is merely cut off keeps its factor, since it would have gone on.
+    """
+    state, mover = lanes.states[lane], lanes.seats[lane]
+    lanes.idle[lane] = state[OVER] or state[PLY] >= lanes.move_cap
+    if state[OVER]:
+        return 0.0
+    if both_seats:
+        lanes.seats[lane] = state[TO_MOVE]
+    return 1.0 if lanes.seats[lane] == mover else -1.0
+
+
+@inline
+def _reset(rules: Rules, lanes: Lanes, lane: int) -> None:
+    start(rules, lanes.states[lane])
+    lanes.states[lane, CHANCE] = lanes.seeds[lane]
+    lanes.totals[lane] = 0.0
+
+
+@inline
+def begin(rules: Rules, lanes: Lanes, lane: int, opening: int) -> None:
+    """Start a game. Half of them start with up to `opening` random moves."""
+    state = lanes.states[lane]
+    while lanes.idle[lane]:
+        lanes.seeds[lane] = draw_seed(lanes.rng)
+        _reset(rules, lanes, lane)
+        for _ in range(max(0, below(lanes.rng, 2 * opening + 1) - opening)):
+            if not state[OVER]:
+                apply(rules, lanes, lane, rules.playout_move(state, lanes.scratch, lanes.rng), 0.0)
+        lanes.idle[lane] = state[OVER]
+    lanes.seats[lane] = state[TO_MOVE]
+    lanes.episodes[0] += 1
+
+
+@kernel
+def _begin_all(rules: Rules, lanes: Lanes, which: Ints, opening: int, seat_count: int) -> None:
+    for lane in which:
+        begin(rules, lanes, lane, opening)
+        if seat_count:
+            lanes.seats[lane] = below(lanes.rng, seat_count)
+
+
+@kernel
+def _apply_all(
+    rules: Rules, lanes: Lanes, which: Ints, moves: Ints, margin: float, rewards: Floats
+) -> None:
+    for index, lane in enumerate(which):
+        reward = apply(rules, lanes, lane, moves[index], margin)
+        rewards[lane] += reward * view_of(lanes.seats[lane])
+
+
+@kernel
+def _join_all(lanes: Lanes, which: Ints, moves: Ints, others: Ints, move_count: int) -> None:
+    for index, lane in enumerate(which):
+        others[index] = joint_move(lanes.seats[lane], moves[index], others[index], move_count)
+
+
+@kernel
+def _close_all(lanes: Lanes, which: Ints, both_seats: bool, signs: Floats) -> None:
+    for lane in which:
+        signs[lane] = close_step(lanes, lane, both_seats)
+
+
+@kernel
+def _rebuild(rules: Rules, lanes: Lanes, plies: Ints, joint_moves: int) -> bool:
+    """Replay each lane's moves; False if one is illegal."""
+    for lane in range(len(plies)):
+        _reset(rules, lanes, lane)
+        state = lanes.states[lane]
+        for move in lanes.played[lane, : plies[lane]]:
+            legal = 0 <= move < joint_moves or is_legal(rules, state, move, lanes.scratch)
+            if state[OVER] or not legal:
+                return False
+            apply(rules, lanes, lane, np.int64(move), 0.0)  # type: ignore[arg-type]
+        if not lanes.idle[lane] and (state[OVER] or state[PLY] > lanes.move_cap):
+            return False
+    return True
+
+
+class Practice:
+    def __init__(self, game: Game, count: int, rng: Ints) -> None:
+        self.game = game
+        self.opponent: Opponent | None = None  # with none, the learner takes every turn
+        self.rewards = np.zeros(count, np.float32)  # of each lane's latest step, for the learner
+        self.signs = np.zeros(count, np.float32)  # see close_step
+        self.lanes = Lanes(
+            states=game.new_states(count),
+            seats=np.zeros(count, np.int64),
+            idle=np.ones(count, np.bool_),
+            totals=np.zeros(count),
+            seeds=np.zeros(count, np.int64),
+            played=np.zeros((count, game.move_cap + 2), np.int16),
+            episodes=np.zeros(1, np.int64),
+            rng=rng,
+            scratch=game.scratch(),
+            move_cap=game.move_cap,
+        )
+
+    def position(self, lane: int) -> Position:
+        return Position(self.game, self.lanes.states[lane].copy(), float(self.lanes.totals[lane]))
+
+    def restart_idle(self, opening: int = 0) -> None:
+        """Start a game in every idle lane, and bring it to the learner's first turn."""
+        opening = 0 if self.game.simultaneous else min(opening, self.game.move_cap // 2)
+        seat_count = len(self.game.seats) if self.opponent else 0
+        while len(which := np.flatnonzero(self.lanes.idle)):
+            _begin_all(self.game.rules, self.lanes, which, opening, seat_count)
+            if self.opponent and not self.game.simultaneous:
+                self._reply(self.opponent, which, 0.0)
+                self.lanes.idle[which] = self.lanes.states[which, OVER]
+
+    def step(self, which: Ints, moves: Ints, margin: float) -> None:
+        """Play the learner's `moves` in the lanes `which`; sets their `rewards` and `signs`."""
+        lanes, game = self.lanes, self.game
+        if self.opponent and game.simultaneous:
+            joint = self.opponent(lanes.states[which], 1 - lanes.seats[which], lanes.rng)
+            _join_all(lanes, which, moves, joint, game.move_count)
+            moves = joint
+        self.rewards[which] = 0
+        _apply_all(game.rules, lanes, which, moves, margin, self.rewards)
+        if self.opponent and not game.simultaneous:
+            self._reply(self.opponent, which, margin)
+        _close_all(lanes, which, self.opponent is None, self.signs)
+
+    def _reply(self, opponent: Opponent, which: Ints, margin: float) -> None:
+        states, seats = self.lanes.states, self.lanes.seats
+        while True:
+            which = which[(states[which, OVER] == 0) & (states[which, TO_MOVE] != seats[which])]
+            if not len(which):
+                return
+            moves = opponent(states[which], 1 - seats[which], self.lanes.rng)
+            _apply_all(self.game.rules, self.lanes, which, moves, margin, self.rewards)
+
+    def _kept(self) -> Arrays:
+        names = ("seats", "idle", "seeds", "played", "episodes", "rng")
+        kept = {name: getattr(self.lanes, name) for name in names}
+        return kept | {"rewards": self.rewards, "signs": self.signs}
+
+    def pack(self) -> Arrays:
+        return {**self._kept(), "plies": self.lanes.states[:, PLY].copy()}
+
+    def unpack(self, arrays: Arrays) -> None:
+        """States are rebuilt by the rules, since compiled code must never trust a file's."""
+        for name, array in self._kept().items():
+            array[...] = arrays[name]
+        plies = np.zeros_like(self.lanes.seats)
+        plies[...] = arrays["plies"]
+        joint_moves = self.game.move_count**2 * self.game.simultaneous
+        seated = np.isin(self.lanes.seats, range(len(self.game.seats))).all()
+        if not (seated and _rebuild(self.game.rules, self.lanes, plies, joint_moves)):
+            raise ValueError("its games in progress break the rules")

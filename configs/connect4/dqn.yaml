@@ -1,0 +1,9 @@
+version: 1
+seconds: 30
+epsilon: 0.2
+lam: 0.8
+gamma: 0.99
+filters: 48
+opening: 12
+games: 512
+decay_steps: 2000000

@@ -1,0 +1,9 @@
+version: 1
+seconds: 30
+entropy: 0.1
+filters: 48
+opening: 12
+games: 512
+gamma: 0.93
+alpha: 0.002
+decay_steps: 2000000

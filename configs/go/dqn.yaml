@@ -1,0 +1,13 @@
+version: 1
+seconds: 45
+epsilon: 0.12
+lam: 0.85
+margin: 0.7
+filters: 16
+blocks: 2
+hidden: 32
+games: 128
+horizon: 16
+batch: 256
+opening: 6
+decay_steps: 1000000

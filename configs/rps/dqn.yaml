@@ -1,0 +1,11 @@
+version: 1
+seconds: 5
+epsilon: 0.2
+gamma: 0.3
+lam: 0
+hidden: 32
+games: 64
+alpha: 0.001
+replay: 20000
+target_steps: 4000
+double: true

@@ -1,0 +1,9 @@
+version: 1
+seconds: 5
+entropy: 0.3
+gamma: 0
+hidden: 32
+games: 64
+batch: 1280
+alpha: 0.001
+decay_steps: 200000
