@@ -1,0 +1,23 @@
+"""Watch reinforcement-learning agents learn board games, see why they move, then play them."""
+
+from game.base import Game
+from game.errors import QscopeError
+from game.position import Position
+from game.registry import make_game
+from qscope.api import Agent, load_agent, play_match, train
+from qscope.formats.replay import Replay, load_replay
+from qscope.lab.match import MatchResult
+
+__all__ = [
+    "Agent",
+    "Game",
+    "MatchResult",
+    "Position",
+    "QscopeError",
+    "Replay",
+    "load_agent",
+    "load_replay",
+    "make_game",
+    "play_match",
+    "train",
+]

@@ -1,0 +1,116 @@
+"""The Python API. Everything runs in the caller's process; a mistake raises QscopeError."""
+
+from os import PathLike
+from pathlib import Path
+
+from agents.learner import Learner
+from agents.player import Player
+from agents.values import MoveValue
+from game.base import Game
+from game.errors import QscopeError
+from game.position import Position
+from game.registry import make_game
+from qscope.formats.agent_file import save_agent
+from qscope.lab.library import find_player
+from qscope.lab.match import MatchResult, play_games
+from qscope.lab.training import Plan, run_training
+
+
+class Agent:
+    """Something that plays one game: a trained learner, a search, or random moves."""
+
+    def __init__(self, player: Player) -> None:
+        self._player = player
+
+    @property
+    def name(self) -> str:
+        return self._player.name
+
+    @property
+    def game(self) -> Game:
+        return self._player.game
+
+    @property
+    def steps(self) -> int:
+        """The moves it has learned from."""
+        return self._player.steps
+
+    def choose(self, position: Position, seat: int | None = None) -> str:
+        """Its best move, with no exploration. In rock-paper-scissors it samples its policy."""
+        return self._player.choose(position, seat)
+
+    def analyze(self, position: Position, seat: int | None = None) -> dict[str, MoveValue]:
+        """Each legal move's `q`, `probability` and `visits`, the most liked move first."""
+        return self._player.analyze(position, seat).moves
+
+    def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
+        """Write it to a file. Another agent's file is replaced only with `overwrite`."""
+        if not isinstance(self._player, Learner):
+            raise QscopeError(f"{self.name} has learned nothing, so there is nothing to save.")
+        save_agent(self._player, Path(path), overwrite)
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.name} for {self.game.name}, {self.steps:,} steps>"
+
+
+AgentLike = Agent | str | PathLike[str]
+
+
+def _player(agent: AgentLike, game: Game) -> Player:
+    return agent._player if isinstance(agent, Agent) else find_player(str(agent), game)
+
+
+def train(
+    game: Game | str,
+    learner: str,
+    *,
+    seconds: float | None = None,
+    steps: int | None = None,
+    seed: int | None = None,
+    opponent: AgentLike | None = None,
+    device: str = "auto",
+    config: str | PathLike[str] | None = None,
+    resume: str | PathLike[str] | None = None,
+    **settings: object,
+) -> Agent:
+    """Train for `seconds` or for `steps` moves; with neither, for the preset's time.
+
+    Without an `opponent` it learns by self-play. Keywords override `config`, which overrides the
+    preset. With `steps` and a `seed` the result is repeatable.
+    """
+    plan = Plan(
+        make_game(game),
+        learner,
+        seconds=seconds,
+        steps=steps,
+        seed=seed,
+        opponent=opponent._player if isinstance(opponent, Agent) else str(opponent or ""),
+        device=device,
+        config=None if config is None else Path(config),
+        resume=None if resume is None else str(resume),
+        settings=settings,
+    )
+    trainee, budget = plan.prepare()
+    run_training(trainee, budget)
+    return Agent(trainee)
+
+
+def load_agent(
+    name: str | PathLike[str], game: Game | str | None = None, *, seed: int | None = None
+) -> Agent:
+    """`random`, `mcts:N`, `biased:MOVE`, a saved agent's name, or a path."""
+    return Agent(find_player(str(name), None if game is None else make_game(game), seed))
+
+
+def play_match(
+    game: Game | str,
+    agent: AgentLike,
+    rival: AgentLike,
+    games: int = 100,
+    seed: int | None = None,
+    record: str | PathLike[str] | None = None,
+) -> MatchResult:
+    """Play `games` games with the seats alternating. `record` is a folder for their replays."""
+    game = make_game(game)
+    players = _player(agent, game), _player(rival, game)
+    return play_games(game, players, games, seed, None if record is None else Path(record))

@@ -1,0 +1,286 @@
+"""The command line. A user's mistake is one line on standard error and exit status 2."""
+
+import json
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import combinations
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.table import Table
+
+from agents.registry import BUILT_IN, LEARNERS, learner_name
+from agents.settings import setting_name
+from game.base import Game
+from game.chance import fresh_seed
+from game.errors import QscopeError, clean, quoted
+from game.registry import GAMES, make_game
+from qscope.formats.agent_file import may_write, save_agent
+from qscope.formats.files import check_writable, home
+from qscope.formats.replay import read_replay
+from qscope.lab import library
+from qscope.lab.compiling import on_compile
+from qscope.lab.match import play_games
+from qscope.lab.training import Plan, run_training
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="Such as connect4 or go:9.")]
+LearnerName = Annotated[str, typer.Argument(metavar="LEARNER", help=", ".join(LEARNERS) + ".")]
+Seed = Annotated[int | None, typer.Option(help="Makes the result repeatable.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def _console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def _open_window(start: Callable[[Any], None] = lambda window: None) -> None:
+    from qscope.ui.window import run
+
+    run(start)
+
+
+def _seat(name: str, game: Game) -> str:
+    """An agent for the window, where a learner's name means one that learns on the spot."""
+    if clean(name) in LEARNERS:
+        return clean(name)
+    library.check_agent(name, game)
+    return name.strip()
+
+
+@contextmanager
+def _progress(label: str) -> Iterator[Callable[[float, str], None]]:
+    console = _console(stderr=True)
+    text = TextColumn("{task.description}", markup=False)
+    columns = (text, BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=console.is_terminal) as bar:
+        task = bar.add_task(label, total=1)
+        with on_compile(lambda: bar.update(task, description="Compiling, this once")):
+            yield lambda part, note: bar.update(task, completed=part, description=label + note)
+
+
+def _table(title: str, columns: tuple[str, ...], rows: list[tuple[object, ...]]) -> None:
+    table = Table(*columns, title=title, title_justify="left", box=None, title_style="bold")
+    for column in table.columns:
+        column.overflow = "fold"
+    for row in rows:
+        table.add_row(*map(str, row))
+    _console().print(table, "")
+
+
+@app.callback(invoke_without_command=True)
+def window(context: typer.Context) -> None:
+    """Watch agents learn board games, then play them. With no command, opens the window."""
+    if context.invoked_subcommand is None:
+        _open_window()
+
+
+@app.command()
+def play(
+    game: GameName,
+    vs: Annotated[str | None, typer.Option(help="An agent, or a learner to train first.")] = None,
+) -> None:
+    """Open the window, straight into a game."""
+    chosen = make_game(game)
+    rival = None if vs is None else _seat(vs, chosen)
+    _open_window(lambda window: window.start_play(chosen, rival))
+
+
+@app.command()
+def watch(
+    game: GameName,
+    agent: Annotated[str, typer.Argument(metavar="AGENT")],
+    other: Annotated[str | None, typer.Argument(metavar="[AGENT]")] = None,
+) -> None:
+    """Watch two agents play, or one against itself."""
+    chosen = make_game(game)
+    seats = _seat(agent, chosen), _seat(agent if other is None else other, chosen)
+    _open_window(lambda window: window.start_watch(chosen, seats))
+
+
+@app.command()
+def learn(game: GameName, learner: LearnerName) -> None:
+    """Open the window on an agent that learns live."""
+    chosen, method = make_game(game), learner_name(learner)
+    _open_window(lambda window: window.start_learn(chosen, method))
+
+
+@app.command()
+def replay(file: Annotated[Path, typer.Argument(metavar="FILE")]) -> None:
+    """Open a recorded game in the window."""
+    read_replay(file)
+    _open_window(lambda window: window.start_replay(file))
+
+
+def _read_assignments(assignments: list[str]) -> dict[str, str]:
+    settings = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise QscopeError(
+                f"--set takes KEY=VALUE, such as alpha=0.1, not {quoted(assignment)}."
+            )
+        settings[setting_name(name)] = value
+    return settings
+
+
+@contextmanager
+def _interruptions() -> Iterator[list[int]]:
+    """Note each Ctrl-C instead of raising, so that a run stops between two steps."""
+    received: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda number, frame: received.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield received
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+@app.command()
+def train(
+    game: GameName,
+    learner: LearnerName,
+    seconds: Annotated[float | None, typer.Option(help="Default: the preset's time.")] = None,
+    steps: Annotated[int | None, typer.Option(help="Moves to learn from.")] = None,
+    seed: Seed = None,
+    assignments: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting.")
+    ] = None,
+    vs: Annotated[str | None, typer.Option(help="An opponent. Default: self.")] = None,
+    device: Annotated[str, typer.Option(help="auto, cpu or cuda.")] = "auto",
+    config: Annotated[Path | None, typer.Option(help="A YAML file of settings.")] = None,
+    resume: Annotated[str | None, typer.Option(help="A saved agent to go on with.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Default: a new saved agent.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Let --out replace.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train an agent and save it. Ctrl-C stops early and keeps what was learned."""
+    settings = _read_assignments(assignments or [])
+    plan = Plan(
+        make_game(game), learner, seconds, steps, seed, vs, device, config, resume, settings
+    )
+    with _progress(f"{learner_name(learner)} on {plan.game.name}") as report:
+        trainee, budget = plan.prepare()
+        check_writable(out or library.new_agent_path(trainee))
+        if out and not (overwrite or may_write(trainee, out)):
+            raise QscopeError(f"{out} already exists; choose another name, or add --overwrite.")
+
+        with _interruptions() as interrupted:
+
+            def carry_on(spent: float) -> bool:
+                report(spent, f": {trainee.steps:,} moves")
+                return not interrupted
+
+            took = run_training(trainee, budget, carry_on)
+            path = out or library.new_agent_path(trainee)
+            try:
+                save_agent(trainee, path, overwrite and out is not None)
+            except QscopeError as error:
+                if out is None:
+                    raise
+                path = library.new_agent_path(trainee)
+                save_agent(trainee, path)
+                raise QscopeError(f"{error} The agent was saved as {path} instead.") from None
+    name = path.stem if out is None else str(path)
+    result = {
+        "agent": name,
+        "path": str(path.resolve()),
+        "game": plan.game.name,
+        "learner": trainee.method,
+        "steps": trainee.steps,
+        "seconds": round(took, 3),
+        "seed": trainee.seed,
+        "states_seen": trainee.states_seen,
+        "interrupted": bool(interrupted),
+    }
+    summary = (
+        f"{'Stopped early. ' if interrupted else ''}Learned from {trainee.steps:,} moves "
+        f"({took:.1f} s, seed {trainee.seed}). Saved to {path}\n"
+        f'Play it:  qscope play {plan.game.name} --vs "{name}"'
+    )
+    print(json.dumps(result) if as_json else summary)
+
+
+@app.command()
+def match(
+    game: GameName,
+    agents: Annotated[list[str], typer.Argument(metavar="AGENT AGENT...")],
+    games: Annotated[int, typer.Option(help="Games for each pair.")] = 100,
+    seed: Seed = None,
+    record: Annotated[Path | None, typer.Option(help="A folder for the replays.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play each agent against each other one, with seats swapped."""
+    chosen = make_game(game)
+    if len(agents) < 2:
+        raise QscopeError("A match needs at least two agents, such as 'mcts:100 random'.")
+    seed = fresh_seed() if seed is None else seed
+    results: list[dict[str, object]] = []
+    with _progress(chosen.name) as report:
+        pairs = list(combinations([library.find_player(name, chosen) for name in agents], 2))
+
+        def count(finished: int) -> None:
+            report((len(results) + finished / games) / len(pairs), "")
+
+        for pair in pairs:
+            result = play_games(chosen, pair, games, seed, record, count)
+            tally = {name: getattr(result, name) for name in ("wins", "draws", "losses", "score")}
+            results.append({"agent": pair[0].name, "rival": pair[1].name, **tally})
+    if as_json:
+        print(json.dumps({"game": chosen.name, "games": games, "seed": seed, "results": results}))
+        return
+    rows = [tuple((row | {"score": f"{row['score']:.1%}"}).values()) for row in results]
+    _table(f"{chosen.name}: {games:,} games a pair, seed {seed}", tuple(results[0]), rows)
+
+
+@app.command("list")
+def list_all(as_json: AsJson = False) -> None:
+    """Show the games, learners, agents and saved agents."""
+    games = [make_game(family) for family in GAMES]
+    listing: dict[str, list[dict[str, object]]] = {
+        "games": [{"name": game.family, "about": _about(game)} for game in games],
+        "learners": [{"name": name, "about": way.summary} for name, way in LEARNERS.items()],
+        "agents": [{"name": name, "about": about} for name, about in BUILT_IN.items()],
+        "saved": [
+            {
+                "name": saved.path.stem,
+                **saved.header.model_dump(include={"game", "learner", "steps"}),
+            }
+            for saved in library.saved_agents()
+        ],
+    }
+    if as_json:
+        print(json.dumps({**listing, "home": str(home())}))
+        return
+    for title, rows in listing.items():
+        if rows:
+            _table(title.capitalize(), tuple(rows[0]), [tuple(row.values()) for row in rows])
+    print(f"Saved agents and replays are in {home()}")
+
+
+def _about(game: Game) -> str:
+    ranges = [f"{o.name} {o.low:g} to {o.high:g}, default {o.default:g}" for o in game.options]
+    return "; ".join([game.family_title, *ranges])
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"qscope: {' '.join(message.splitlines())}", file=sys.stderr)
+    sys.exit(2)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        sys.exit(app(arguments, "qscope", standalone_mode=False))
+    except QscopeError as error:
+        _fail(str(error))
+    except typer.TyperException as error:
+        _fail(f"{error.format_message()} See 'qscope --help'.")

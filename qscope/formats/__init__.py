@@ -1,0 +1,1 @@
+"""The files that Qscope reads and writes. None of them can run code."""

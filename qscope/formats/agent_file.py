@@ -1,0 +1,96 @@
+"""Agent files: safetensors arrays, with a JSON header that says whose they are."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from pydantic import ValidationError
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import load_file, save
+
+from agents.learner import Learner
+from agents.registry import LEARNERS, learner_name
+from game.errors import QscopeError
+from game.registry import make_game
+from qscope.formats.files import Stamp, check_stamp, damaged, explained, write_atomically
+
+VERSION = 1
+SUFFIX = ".safetensors"
+
+# The ids of the files that each learner came from or wrote. It may replace only those.
+_own_files: WeakKeyDictionary[Learner[Any], set[str]] = WeakKeyDictionary()
+
+
+class Header(Stamp):
+    id: str
+    game: str
+    learner: str
+    settings: dict[str, bool | int | float]
+    seed: int
+    steps: int
+    opponent: str | None
+
+
+def read_header(path: Path) -> Header:
+    try:
+        with explained("read", path), path.open("rb"), safe_open(path, "numpy") as file:
+            text = (file.metadata() or {}).get("qscope", "")
+    except SafetensorError:
+        raise QscopeError(f"{path} is not a Qscope agent, or is cut short.") from None
+    check_stamp(path, text, "agent", VERSION)
+    try:
+        header = Header.model_validate_json(text)
+        make_game(header.game)
+        learner_name(header.learner)
+    except (ValidationError, QscopeError) as error:
+        raise damaged(path, error) from None
+    return header
+
+
+def load_learner(path: Path) -> Learner[Any]:
+    """The learner as it was saved, named after its file. Its opponent is not loaded."""
+    header = read_header(path)
+    kind = LEARNERS[learner_name(header.learner)].load()
+    try:
+        learner = kind(
+            make_game(header.game), kind.settings_class.read(header.settings), header.seed
+        )
+        learner.unpack(load_file(path))
+    except (ValueError, LookupError, TypeError, SafetensorError) as error:
+        raise damaged(path, error) from None
+    learner.name, learner.opponent_name = path.stem, header.opponent
+    _own_files[learner] = {header.id}
+    return learner
+
+
+def may_write(learner: Learner[Any], path: Path) -> bool:
+    """Whether `path` is free, or holds an earlier state of this very learner."""
+    with explained("write", path):
+        if not path.exists():
+            return True
+    with suppress(QscopeError):
+        return read_header(path).id in _own_files.get(learner, ())
+    return False
+
+
+def save_agent(learner: Learner[Any], path: Path, overwrite: bool = False) -> None:
+    arrays = {name: np.asarray(array, order="C") for name, array in learner.pack().items()}
+    header = Header(
+        format="qscope-agent",
+        version=VERSION,
+        id=uuid4().hex,
+        game=learner.game.name,
+        learner=learner.method,
+        settings=learner.settings.model_dump(),
+        seed=learner.seed,
+        steps=learner.steps,
+        opponent=learner.opponent_name,
+    )
+    content = save(arrays, {"qscope": header.model_dump_json()})
+    if not (overwrite or may_write(learner, path)):
+        raise QscopeError(f"{path} already exists; choose another name, or pass overwrite=True.")
+    write_atomically(path, content)
+    _own_files.setdefault(learner, set()).add(header.id)

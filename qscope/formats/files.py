@@ -1,0 +1,114 @@
+"""Where files live, and how they are read and written safely."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryFile
+from uuid import uuid4
+
+import platformdirs
+from pydantic import BaseModel, ValidationError
+
+from game import base
+from game.errors import QscopeError
+
+SHIPPED = Path(base.__file__).parent.parent  # assets/ and configs/ lie beside the game package
+
+
+def home() -> Path:
+    """The folder of saved agents and replays."""
+    chosen = os.environ.get("QSCOPE_HOME")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("qscope", False)
+
+
+@contextmanager
+def explained(action: str, path: Path) -> Iterator[None]:
+    """Turn the system's refusal into a one-line error."""
+    try:
+        yield
+    except OSError as error:
+        raise QscopeError(f"Cannot {action} {path}: {error.strerror or error}.") from None
+
+
+def read_limited(path: Path, most_bytes: int) -> bytes:
+    with explained("read", path), path.open("rb") as file:
+        content = file.read(most_bytes + 1)
+    if len(content) > most_bytes:
+        raise QscopeError(f"{path} is larger than the limit of {most_bytes >> 10:,} KB.")
+    return content
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Whatever happens, `path` holds either what it held before or all of `content`."""
+    draft = path.with_name(f".{uuid4().hex}.tmp")
+    with explained("write", path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    """Raise now what writing `path` after a long run would raise then."""
+    with explained("write", path):
+        if path.is_dir():
+            raise QscopeError(f"{path} is a folder; name a file in it.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=path.parent).close()
+
+
+def file_stem(*words: str) -> str:
+    """A name that every file system takes."""
+    return re.sub(r"[^a-z0-9]+", "-", "-".join(words).lower()).strip("-")[:120]
+
+
+def free_path(folder: Path, stem: str, suffix: str) -> Path:
+    """`stem`, or else `stem-2`, `stem-3` and so on: the first that names no file."""
+    paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+    with explained("read", folder):
+        return next(path for path in paths if not path.exists())
+
+
+def newest_first(folder: Path, suffix: str) -> list[Path]:
+    with explained("read", folder):
+        return sorted(folder.glob(f"*{suffix}"), key=lambda p: (p.lstat().st_mtime, p))[::-1]
+
+
+class Stamp(BaseModel):
+    """How every JSON record of ours begins."""
+
+    format: str
+    version: int
+
+
+def check_stamp(path: Path, text: str | bytes, kind: str, version: int) -> None:
+    """Raise unless `text` is a record of this `kind` that this release can read."""
+    try:
+        stamp = Stamp.model_validate_json(text)
+    except ValidationError:
+        raise QscopeError(f"{path} is not a Qscope {kind}, or is damaged.") from None
+    if stamp.format != f"qscope-{kind}":
+        raise QscopeError(f"{path} is not a Qscope {kind}.")
+    if stamp.version > version:
+        raise QscopeError(
+            f"{path} has format version {stamp.version}, and this Qscope reads up to {version}; "
+            "upgrade Qscope to open it."
+        )
+
+
+def damaged(path: Path, error: Exception) -> QscopeError:
+    cause = str(error).partition("\n")[0]
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    elif isinstance(error, KeyError):
+        cause = f"{cause} is missing"
+    return QscopeError(f"{path} is damaged: {cause.rstrip('.')}.")

@@ -1,0 +1,1 @@
+"""Runs, matches and games. The window, the command line and the Python API all call these."""

@@ -1,0 +1,92 @@
+"""The user's saved agents and replays, and finding an agent by what they typed."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from agents.learner import Learner
+from agents.player import Player
+from agents.registry import BUILT_IN, LEARNERS, is_built_in, make_built_in
+from game.base import Game
+from game.chance import make_rng
+from game.errors import QscopeError, clean, unknown
+from game.registry import make_game
+from qscope.formats import agent_file, replay
+from qscope.formats.agent_file import Header, load_learner, read_header
+from qscope.formats.files import explained, file_stem, free_path, home, newest_first
+
+
+@dataclass(frozen=True)
+class SavedAgent:
+    path: Path
+    header: Header
+
+    def plays(self, game: Game) -> bool:
+        return make_game(self.header.game).board_name == game.board_name
+
+
+def agents_folder() -> Path:
+    return home() / "agents"
+
+
+def replays_folder() -> Path:
+    return home() / "replays"
+
+
+def saved_agents() -> list[SavedAgent]:
+    """Those that can be read, newest first."""
+    found = []
+    for path in newest_first(agents_folder(), agent_file.SUFFIX):
+        with suppress(QscopeError):
+            found.append(SavedAgent(path, read_header(path)))
+    return found
+
+
+def saved_replays() -> list[Path]:
+    return newest_first(replays_folder(), replay.SUFFIX)
+
+
+def new_agent_path(learner: Learner[Any]) -> Path:
+    stem = file_stem(learner.game.board_name.replace(":", ""), learner.method)
+    return free_path(agents_folder(), stem, agent_file.SUFFIX)
+
+
+def find_saved(name: str, game: Game | None) -> SavedAgent:
+    """The agent file at this path or saved under this name, checked to play `game`."""
+    path = Path(name.strip())
+    saved = {clean(p.stem): p for p in newest_first(agents_folder(), agent_file.SUFFIX)}
+    with explained("read", path):
+        is_file = path.is_file()
+    if not is_file:
+        if clean(name) in saved:
+            path = saved[clean(name)]
+        elif clean(name) in LEARNERS:
+            raise QscopeError(
+                f"{clean(name)} is a learner, not a trained agent; run 'qscope train "
+                f"{game.name if game else 'GAME'} {clean(name)}' and use the name that it prints."
+            )
+        elif not path.suffix and len(path.parts) < 2:
+            raise unknown("agent", name, [*BUILT_IN, *saved])
+    found = SavedAgent(path, read_header(path))
+    if game and not found.plays(game):
+        raise QscopeError(f"{path.stem} plays {found.header.game}, not {game.name}.")
+    return found
+
+
+def check_agent(name: str, game: Game) -> None:
+    """Raise if `find_player` would find nothing, without loading or compiling anything."""
+    if is_built_in(name):
+        make_built_in(name, game)
+    else:
+        find_saved(name, game)
+
+
+def find_player(name: str, game: Game | None, seed: int | None = None) -> Player:
+    if not is_built_in(name):
+        player = load_learner(find_saved(name, game).path)
+        player.rng = make_rng(seed, stream=1)
+        return player
+    if game is None:
+        raise QscopeError(f"Say which game {clean(name)} is to play.")
+    return make_built_in(name, game, seed)

@@ -1,0 +1,145 @@
+"""Matches between two agents: many games at once, seats swapped, openings varied."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agents.player import Player
+from agents.values import Decision
+from game.base import Game
+from game.chance import fresh_seed, make_rng
+from game.compiled import Ints
+from game.errors import whole_number
+from game.rules import OVER, TO_MOVE, play_each
+from qscope.formats.files import file_stem, free_path
+from qscope.formats.replay import SUFFIX, Replay
+
+MOST_GAMES = 10**7
+AT_ONCE = 2**22  # state slots in play at a time, which bounds the memory
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    """From the first agent's side."""
+
+    wins: int
+    draws: int
+    losses: int
+    seed: int
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def score(self) -> float:
+        """The share of the points, a draw counting half."""
+        return (self.wins + self.draws / 2) / self.games
+
+
+class Series:
+    """Games played side by side. The first agent sits first in the even ones."""
+
+    def __init__(
+        self,
+        game: Game,
+        players: tuple[Player, Player],
+        count: int,
+        rng: Ints,
+        recording: bool = False,
+    ) -> None:
+        self.game, self.players, self.rng = game, players, rng
+        self.states = game.new_states(count)
+        self.seats = np.arange(count) % 2  # the first agent's
+        self.totals = np.zeros(count)  # the first seat's
+        self.decisions: list[list[Decision]] = [[] for _ in range(count if recording else 0)]
+        if not any(player.samples() or player.kind == "search" for player in players):
+            self._vary_openings()
+
+    @property
+    def returns(self) -> NDArray[np.float64]:
+        """The first agent's total reward in each game."""
+        return self.totals * (1 - 2 * self.seats)
+
+    def _vary_openings(self) -> None:
+        """Each pair of games, one from either seat, begins with the same random moves."""
+        game, scratch = self.game, self.game.scratch()
+        for _ in range(min(game.opening_plies, game.move_cap // 2)):
+            live = np.flatnonzero(self.states[:, OVER] == 0)
+            moves = np.zeros((1 + game.simultaneous, len(self.states)), np.int64)
+            for turn, side in enumerate(moves):
+                for lane in live:
+                    own = game.rules.playout_move(self.states[lane], scratch, self.rng)
+                    side[lane] = side[lane - 1] if lane % 2 else own
+                    if self.decisions:
+                        seat, name = (
+                            turn or int(self.states[lane, TO_MOVE]),
+                            game.move_names[side[lane]],
+                        )
+                        self.decisions[lane].append(
+                            Decision(seat, name, note="A random opening move.")
+                        )
+            self._play(live, moves[:, live])
+
+    def _play(self, live: Ints, moves: Ints) -> None:
+        joint = moves[0] * self.game.move_count + moves[1] if self.game.simultaneous else moves[0]
+        play_each(self.game.rules, self.states, live, joint, self.totals)
+
+    def _ask(self, live: Ints, seats: Ints) -> Ints:
+        """The moves of whoever holds `seats` in the games `live`."""
+        moves = np.empty(len(live), np.int64)
+        for number, player in enumerate(self.players):
+            own = np.flatnonzero((seats ^ self.seats[live]) == number)
+            if not len(own):
+                continue
+            states = self.states[live[own]]
+            view = player.assess(states, seats[own], self.rng)
+            moves[own], explored = player.pick(view, self.rng)
+            for row, index in enumerate(own if self.decisions else ()):
+                values = player.describe(view, row, states[row])
+                decision = player.decision(values, int(seats[index]), moves[index], explored[row])
+                self.decisions[live[index]].append(decision)
+        return moves
+
+    def advance(self) -> bool:
+        """Make one move in each unfinished game; False once there is none."""
+        live = np.flatnonzero(self.states[:, OVER] == 0)
+        if not len(live):
+            return False
+        turns = [self.states[live, TO_MOVE]]
+        if self.game.simultaneous:
+            turns.append(turns[0] + 1)
+        self._play(live, np.array([self._ask(live, seats) for seats in turns]))
+        return True
+
+
+def play_games(
+    game: Game,
+    players: tuple[Player, Player],
+    games: int,
+    seed: int | None = None,
+    record: Path | None = None,
+    report: Callable[[int], None] = lambda finished: None,
+) -> MatchResult:
+    games = whole_number("The number of games", games, 1, MOST_GAMES)
+    for player in players:
+        player.check_plays(game)
+    seed = fresh_seed() if seed is None else seed
+    rng = make_rng(seed)
+    at_once = 2 * max(1, min(AT_ONCE // game.state_size // 2, 512))
+    tally = np.zeros(3, np.int64)
+    for first in range(0, games, at_once):
+        series = Series(game, players, min(at_once, games - first), rng, record is not None)
+        while series.advance():
+            report(first + int(series.states[:, OVER].sum()))
+        tally += np.bincount(1 - np.sign(series.returns).astype(int), minlength=3)
+        for number, decisions in enumerate(series.decisions, first):
+            assert record is not None
+            names = tuple(player.name for player in players)[:: -1 if number % 2 else 1]
+            stem = file_stem(game.name, f"{number + 1:0{len(str(games))}}", *names)
+            Replay(game, names, seed, decisions).save(free_path(record, stem, SUFFIX))
+    wins, draws, losses = tally.tolist()
+    return MatchResult(wins, draws, losses, seed)

@@ -1,0 +1,270 @@
+"""A game in the window: any mix of humans and agents, recorded as it goes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import monotonic
+
+from agents.mcts import TreeSearch
+from agents.player import Player
+from agents.values import Decision, MoveValues
+from game.base import Game
+from game.chance import fresh_seed, make_rng
+from game.errors import QscopeError
+from game.go import Go
+from game.rps import THROWS, payoff
+from qscope.formats.files import free_path
+from qscope.formats.replay import SUFFIX, Replay
+from qscope.lab.library import find_player, replays_folder
+from qscope.lab.scene import Entry, Frame, make_frame, make_scene
+from qscope.lab.worker import Link, Problem, Session
+
+HUMAN = "human"
+ADVISER_SIMULATIONS = 2000
+SAVE_EVERY = 1.0  # seconds
+REPLY_DELAY = 0.45  # seconds before an agent answers a human, so that each move can be seen
+
+
+@dataclass(frozen=True)
+class PlayView:
+    frame: Frame
+    log: Sequence[Entry]
+    has_learner: bool
+    waiting_for: int | None  # the human seat that may move now
+    thinking: bool
+    committed: frozenset[int]  # the seats whose hidden move is locked in
+    marking: bool  # Go has ended, and dead stones may be marked
+    hint: tuple[str, str] | None  # a move, and who suggests it
+    recording: Path | None
+
+
+class PlaySession(Session):
+    def __init__(
+        self, link: Link, game: Game, seats: Sequence[str], epsilon: float, delay: float
+    ) -> None:
+        super().__init__(link)
+        self.game, self.epsilon, self.delay, self.paused = game, epsilon, delay, False
+        self.path: Path | None = None
+        self.unsaved, self.saved_at = False, 0.0
+        loaded = {name: find_player(name, game) for name in {*seats} - {HUMAN}}
+        self.agents = {seat: loaded[name] for seat, name in enumerate(seats) if name != HUMAN}
+        self.humans = [seat for seat, name in enumerate(seats) if name == HUMAN]
+        self.players = tuple(loaded[name].name if name != HUMAN else HUMAN for name in seats)
+        # A human is shown the opponent's view or, if it has none, that of a search.
+        self.search = TreeSearch(game, ADVISER_SIMULATIONS)
+        opinionated = [agent for agent in self.agents.values() if agent.kind != "fixed"]
+        self.adviser: Player = opinionated[0] if opinionated else self.search
+        for player in (*loaded.values(), self.search):
+            if isinstance(player, TreeSearch):
+                player.between_slices = link.give_way
+        self.new_game()
+
+    def new_game(self) -> None:
+        self.close()
+        self.replay = Replay(self.game, self.players, fresh_seed())
+        for stream, player in enumerate((self.search, *self.agents.values())):
+            player.rng = make_rng(self.replay.seed, stream)
+        self.positions = [self.game.start()]
+        self.log: list[Entry] = []
+        self.path = None
+        self._arrive()
+
+    def _arrive(self) -> None:
+        """Take up the latest position."""
+        self.position = self.positions[-1]
+        self.pending: dict[int, Decision] = {}
+        self.advice: MoveValues | None = None
+        self.suggestion: tuple[str, str] | None = None
+        self.wants_hint = self.wants_step = False
+        self.marking = isinstance(self.game, Go) and self.position.is_over and bool(self.humans)
+        self.dead: frozenset[int] = frozenset()
+        if self.marking and isinstance(self.game, Go):
+            self.dead = self.game.likely_dead(self.position)
+        self.arrived_at = monotonic()
+        self._changed()
+
+    @property
+    def due(self) -> list[int]:
+        """The seats that must decide now."""
+        if self.position.is_over or self.replay.resigned is not None:
+            return []
+        return [0, 1] if self.game.simultaneous else [self.position.to_move]
+
+    @property
+    def undecided(self) -> list[int]:
+        """Agents come first: they commit before any human moves."""
+        seats = [seat for seat in self.due if seat not in self.pending]
+        return sorted(seats, key=lambda seat: seat not in self.agents)
+
+    @property
+    def waiting_for(self) -> int | None:
+        return next((seat for seat in self.undecided[:1] if seat in self.humans), None)
+
+    def _changed(self) -> None:
+        self.replay.dead = tuple(self.game.move_names[cell] for cell in sorted(self.dead))
+        self.unsaved = bool(self.replay.decisions)
+        if not self.due:
+            self._record()
+        self._publish()
+
+    def _record(self) -> None:
+        if self.unsaved:
+            self.unsaved, self.saved_at = False, monotonic()
+            try:
+                path = self.path or free_path(replays_folder(), self.replay.stem, SUFFIX)
+                self.replay.save(path)
+                self.path = path
+            except QscopeError as error:
+                self.link.send(Problem(f"This game is not being recorded. {error}", fatal=False))
+
+    def close(self) -> None:
+        self._record()
+
+    def _publish(self) -> None:
+        values = {seat: made.values for seat, made in self.pending.items() if made.values}
+        if self.advice:
+            values[self.position.to_move] = self.advice
+        scene = make_scene(self.position, self.dead, self.replay.resigned)
+        view = PlayView(
+            frame=make_frame(
+                scene, values if self.due else {}, self.replay.decisions, self.positions
+            ),
+            log=self.log,
+            has_learner=any(agent.learns for agent in self.agents.values()),
+            waiting_for=self.waiting_for,
+            thinking=any(seat in self.agents for seat in self.undecided),
+            committed=frozenset(self.pending),
+            marking=self.marking,
+            hint=self.suggestion,
+            recording=self.path,
+        )
+        self.link.send(view)
+
+    def tick(self) -> float | None:
+        for seat in self.undecided:
+            if seat in self.agents:
+                self.pending[seat] = self._decide(seat)
+                self._publish()
+        if self.waiting_for is not None:
+            self._advise(self.waiting_for)
+        waits = []
+        if self.due and not self.undecided and (self.wants_step or not self.paused):
+            delay = REPLY_DELAY if self.humans else self.delay
+            waits.append(0 if self.wants_step else self.arrived_at + delay - monotonic())
+            if waits[-1] <= 0:
+                self._commit()
+        if self.unsaved:
+            waits.append(self.saved_at + SAVE_EVERY - monotonic())
+            if waits[-1] <= 0:
+                self._record()
+        return min(waits, default=None)
+
+    def _decide(self, seat: int) -> Decision:
+        decision = self.agents[seat].decide(self.position, seat, self.epsilon)
+        if (
+            isinstance(self.game, Go)
+            and self.humans
+            and self._should_pass(self.game, decision.move)
+        ):
+            note = "You passed, and it is ready to count."
+            return replace(decision, move="pass", explored=None, note=note)
+        return decision
+
+    def _should_pass(self, game: Go, move: str) -> bool:
+        """After a human's pass an agent may make one more move, and only on an unsettled point."""
+        passes = [entry.move == "pass" for entry in self.log[::-2][:2]]
+        if move == "pass" or passes[:1] != [True]:
+            return False
+        return passes == [True, True] or bool(
+            game.likely_owners(self.position)[game.read_move(move)]
+        )
+
+    def _advise(self, seat: int) -> None:
+        if self.advice is None and not self.game.simultaneous:
+            self.advice = self.adviser.analyze(self.position)
+            self._publish()
+        if self.wants_hint:
+            self.suggestion, self.wants_hint = self._best_move(seat), False
+            self._publish()
+
+    def _best_move(self, seat: int) -> tuple[str, str]:
+        if self.advice:
+            values = self.advice if self.advice.best else self.search.analyze(self.position)
+            return next(iter(values.moves)), values.source
+        # The answer to the agent's odds. Its locked-in throw stays secret.
+        rival = self.pending[1 - seat].values if 1 - seat in self.pending else None
+        if rival is None:
+            raise QscopeError("There is no agent here whose odds could give a hint.")
+        odds = [rival.moves[throw].probability for throw in THROWS]
+        gains = [sum(p * payoff(own, other) for other, p in enumerate(odds)) for own in range(3)]
+        return THROWS[gains.index(max(gains))], f"the odds of {rival.source}"
+
+    def _commit(self) -> None:
+        turn = [self.pending[seat] for seat in self.due]
+        self.positions.append(self.position.play(*(decision.move for decision in turn)))
+        self.replay.decisions += turn
+        self.log += map(Entry.of, turn)
+        self._arrive()
+
+    def play(self, ply: int, move: str) -> None:
+        """A human's move. A click meant for an earlier position is dropped."""
+        seat = self.waiting_for
+        if seat is None or ply != self.position.ply:
+            return
+        if not self.game.simultaneous:
+            self.position.play(move)
+            if self.advice is None and self.adviser.learns:
+                self.advice = self.adviser.analyze(self.position)
+        self.pending[seat] = Decision(seat, move, self.advice)
+        if self.undecided:
+            self._publish()
+        else:
+            self._commit()
+
+    def undo(self) -> None:
+        """Go back to the last decision of a human or, when watching, by one move."""
+        if not self.due and not self.marking:
+            self._record()
+            self.path = None  # a finished game keeps its own record
+        if self.replay.resigned is None:
+            turns = self.replay.turns
+            own = [n for n, turn in enumerate(turns) if any(d.seat in self.humans for d in turn)]
+            self._rewind((own or [len(turns)])[-1] if self.humans else max(0, len(turns) - 1))
+        self.replay.resigned = None
+        self._arrive()
+
+    def _rewind(self, ply: int) -> None:
+        kept = ply * (1 + self.game.simultaneous)
+        del self.positions[ply + 1 :], self.replay.decisions[kept:], self.log[kept:]
+
+    def resign(self) -> None:
+        if self.due and self.humans:
+            self.replay.resigned = self.humans[0] if self.waiting_for is None else self.waiting_for
+            self._changed()
+
+    def hint(self) -> None:
+        self.wants_hint = True
+
+    def toggle_dead(self, cell: int) -> None:
+        if self.marking and isinstance(self.game, Go):
+            self.dead ^= self.game.group(self.position, cell)
+            self._changed()
+
+    def accept_score(self) -> None:
+        self.marking = False
+        self._publish()
+
+    def step(self) -> None:
+        self.wants_step = True
+
+    def set_pace(self, paused: bool, delay: float) -> None:
+        self.paused, self.delay = paused, delay
+
+    def set_epsilon(self, epsilon: float) -> None:
+        """Agents that have not yet moved decide again."""
+        self.epsilon = epsilon
+        self.pending = {
+            seat: made
+            for seat, made in self.pending.items()
+            if seat in self.humans or not self.agents[seat].learns
+        }

@@ -1,0 +1,128 @@
+"""Setting up a training run, and running it for a budget of time or moves."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from agents.learner import Learner
+from agents.player import Player
+from agents.registry import LEARNERS, learner_name
+from agents.settings import setting_name
+from game.base import Game
+from game.chance import MAX_SEED, fresh_seed
+from game.errors import QscopeError, clean, whole_number
+from qscope.formats.agent_file import load_learner
+from qscope.formats.config import Config, preset, read_config, read_seconds
+from qscope.lab.compiling import Stopwatch
+from qscope.lab.library import find_player, find_saved
+
+SELF_PLAY = "self"
+MOST_STEPS = 10**15
+SLICE = 0.05  # seconds between reports
+
+
+@dataclass(frozen=True)
+class Budget:
+    seconds: float = math.inf
+    steps: int = MOST_STEPS
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a user asked for, as yet unchecked."""
+
+    game: Game
+    learner: str
+    seconds: float | None = None
+    steps: int | None = None
+    seed: int | None = None
+    opponent: Player | str | None = None
+    device: str = "auto"
+    config: Path | None = None
+    resume: str | None = None
+    settings: Mapping[str, object] = field(default_factory=dict)
+
+    def prepare(self) -> tuple[Learner[Any], Budget]:
+        """The learner, ready to go, and its budget. Raises QscopeError for a bad plan."""
+        name = learner_name(self.learner)
+        if self.seconds is not None and self.steps is not None:
+            raise QscopeError("Give either seconds or steps, not both.")
+        kind = LEARNERS[name].load()
+        asked = read_config(self.config, kind.settings_class) if self.config else Config({})
+        asked = asked.then(Config({setting_name(k): v for k, v in self.settings.items()}))
+        config = preset(self.game, name, kind.settings_class).then(asked)
+        settings = kind.settings_class.read(config.settings)
+        self._refuse_idle_settings(kind, settings)
+        if self.steps is not None:
+            steps = (
+                int(self.steps)
+                if isinstance(self.steps, float) and self.steps % 1 == 0
+                else self.steps
+            )
+            budget = Budget(steps=whole_number("steps", steps, 0, MOST_STEPS))
+        else:
+            budget = Budget(read_seconds(config.seconds if self.seconds is None else self.seconds))
+
+        if self.resume is None:
+            seed = fresh_seed() if self.seed is None else self.seed
+            learner = kind(self.game, settings, whole_number("The seed", seed, 0, MAX_SEED))
+        else:
+            learner = self._resumed(self.resume, name)
+            learner.adjust(asked.settings)
+        learner.use_device(clean(self.device))
+        set_opponent(learner, self.opponent or learner.opponent_name)
+        return learner, budget
+
+    def _refuse_idle_settings(self, kind: type[Learner[Any]], settings: Any) -> None:
+        defaults = kind.settings_class()
+        for knob in settings.knobs():
+            changed = getattr(settings, knob.name) != getattr(defaults, knob.name)
+            if changed and knob.only not in ("", self.game.family):
+                raise QscopeError(f"The setting {knob.name} applies only to {knob.only}.")
+
+    def _resumed(self, source: str, method: str) -> Learner[Any]:
+        saved = find_saved(source, self.game)
+        if (saved.header.learner, saved.header.game) != (method, self.game.name):
+            raise QscopeError(
+                f"{saved.path} was trained as '{saved.header.game} {saved.header.learner}'; "
+                "name that game and learner to resume it."
+            )
+        if self.seed not in (None, saved.header.seed):
+            raise QscopeError(f"A resumed run keeps its seed, {saved.header.seed}; leave it out.")
+        return load_learner(saved.path)
+
+
+def set_opponent(learner: Learner[Any], opponent: Player | str | None) -> Player | None:
+    """Have the learner practise against this agent, or itself. Returns the opponent."""
+    name = None
+    if isinstance(opponent, str):
+        name = opponent.strip()
+        opponent = None if clean(name) == SELF_PLAY else find_player(name, learner.game)
+    learner.face(opponent, name if opponent and opponent.learns else None)
+    return opponent
+
+
+def run_training(
+    learner: Learner[Any],
+    budget: Budget,
+    carry_on: Callable[[float], bool] = lambda fraction: True,
+) -> float:
+    """Train until the budget is spent or `carry_on`, told the fraction spent, says no.
+
+    Returns the seconds that it took, compilation excluded.
+    """
+    watch, first = Stopwatch(), learner.steps
+    while True:
+        done = learner.steps - first
+        spent = max(watch.seconds / budget.seconds, done / budget.steps if budget.steps else 1)
+        if not carry_on(min(spent, 1.0)) or spent >= 1:
+            break
+        with watch.running():
+            deadline = perf_counter() + min(SLICE, budget.seconds - watch.seconds)
+            learner.advance(budget.steps - done, deadline)
+    with watch.running():
+        learner.advance(0)
+    return watch.seconds

@@ -1,0 +1,149 @@
+"""An agent's values drawn over any game, through its look's `place` for each move."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pygame import FRect
+
+from agents.values import MoveValue, MoveValues
+from qscope.lab.scene import Scene
+from qscope.render import theme
+from qscope.render.canvas import Canvas, Point, columns
+from qscope.render.looks.base import Look
+from qscope.render.theme import Colour
+from qscope.render.words import amount, percent, signed
+
+CROWDED = 25  # with more moves than this,
+NUMBERED = 8  # only this many get numbers
+ROOMY = 21  # a badge of this radius has room for two lines
+
+
+@dataclass(frozen=True)
+class Overlay:
+    title: str
+    meaning: str
+    measure: Callable[[MoveValue], float | None]  # None where there is nothing to show
+    colour: Callable[[float, float], Colour]  # from a measure and the highest on the board
+    text: Callable[[float], str]
+
+
+Q = Overlay(
+    "Q-values",
+    "The result that the agent expects after each move, from −1 (a loss) to +1 (a win).",
+    lambda value: value.q,
+    lambda q, top: theme.value_colour(q),
+    signed,
+)
+POLICY = Overlay(
+    "Policy",
+    "How probable the agent makes each move.",
+    lambda value: value.probability or (0.0 if value.q is not None else None),
+    lambda probability, top: theme.chance_colour(probability / (top or 1)),
+    percent,
+)
+VISITS = Overlay(
+    "Visits",
+    "How often the agent has tried each move from this very position. Counts are kept for a "
+    "limited number of positions; the least used are forgotten.",
+    lambda value: value.visits or None,
+    lambda visits, top: theme.visits_colour(visits / top),
+    amount,
+)
+OVERLAYS = (Q, POLICY, VISITS)
+
+
+def why_not(overlay: Overlay, kind: str) -> str:
+    """Why an agent of this kind has nothing to show in an overlay; empty if it has."""
+    if kind == "fixed" and overlay is not POLICY:
+        return "This agent plays by fixed odds: no Q-values or visits."
+    if kind == "policy" and overlay is Q:
+        return "A policy gradient learns probabilities, not Q-values."
+    return ""
+
+
+def _draw_untried(canvas: Canvas, look: Look, centre: Point, labelled: bool) -> None:
+    radius = look.radius * (0.92 if labelled else 0.45)
+    if labelled and look.faint == theme.WOOD_INK:
+        canvas.disc(centre, radius, theme.WOOD)
+    canvas.ring(centre, radius, look.faint, 1.5, dashes=12 if labelled else 6)
+    for line, word in enumerate(("never", "tried") if labelled else ()):
+        size = min(15, radius * 0.52)
+        at = centre[0], centre[1] + (line - 0.55) * size
+        canvas.text(word, at, size, look.faint, align="centre")
+
+
+def _draw_badge(
+    canvas: Canvas, centre: Point, radius: float, fill: Colour, text: str, under: str
+) -> None:
+    canvas.disc(centre, radius, fill)
+    (x, y), ink = centre, theme.ink_on(fill)
+    if radius < ROOMY:
+        short = text.replace("0.", ".", 1) if text[0] in "+−" else text
+        canvas.text(
+            short,
+            centre,
+            radius * (0.78 if len(short) < 5 else 0.66),
+            ink,
+            bold=True,
+            align="centre",
+        )
+        return
+    size = min(24, radius * 0.6)
+    canvas.text(text, (x, y - size * 0.25 * bool(under)), size, ink, bold=True, align="centre")
+    canvas.text(
+        under, (x, y + size * 0.72), size * 0.74, theme.mix(fill, ink, 0.85), align="centre"
+    )
+
+
+def draw_overlay(
+    canvas: Canvas, look: Look, scene: Scene, overlay: Overlay, values: MoveValues, seat: int
+) -> None:
+    places = {move: place for move in values.moves if (place := look.place(move, seat))}
+    measured = {m: v for m in places if (v := overlay.measure(values.moves[m])) is not None}
+    top = max(measured.values(), default=0.0)
+    ranked = sorted(measured, key=lambda move: -measured[move])
+    crowded = len(places) > CROWDED
+    numbered = set(ranked[:NUMBERED] if crowded else ranked)
+    if crowded and overlay is POLICY and len(ranked) > NUMBERED:
+        # Of many equally probable moves, none is a top move.
+        numbered = {move for move in numbered if measured[move] > measured[ranked[NUMBERED]]}
+    for move, centre in places.items():
+        if move in numbered or look.covers(scene, move):
+            continue
+        if move in measured:
+            canvas.disc(centre, look.radius * 0.42, overlay.colour(measured[move], top), 0.9)
+        elif values.moves[move].visits == 0 and overlay is not POLICY:
+            _draw_untried(canvas, look, centre, not crowded and look.radius >= ROOMY)
+    for move in reversed([move for move in ranked if move in numbered]):
+        centre, value = places[move], values.moves[move]
+        radius = look.radius * (0.72 if look.covers(scene, move) and look.radius > ROOMY else 1)
+        if move in values.best:
+            canvas.disc(centre, radius + min(3.5, radius * 0.14), theme.BEST)
+        under = percent(value.probability) if overlay is Q else ""
+        fill = overlay.colour(measured[move], top)
+        _draw_badge(canvas, centre, radius, fill, overlay.text(measured[move]), under)
+    for move in values.best if len(values.best) <= NUMBERED else ():
+        if move in places and move not in numbered:
+            canvas.ring(places[move], look.radius + 2, theme.BEST, 2.5)
+
+
+def draw_legend(canvas: Canvas, box: FRect, overlay: Overlay, whose: str, untried: bool) -> None:
+    """The colour scale, saying whose view it takes, and the other marks."""
+    ends = {
+        Q: (f"Bad for {whose}", f"Good for {whose}"),
+        POLICY: ("Unlikely", f"Likeliest for {whose}"),
+        VISITS: ("Rarely tried", f"Most tried by {whose}"),
+    }[overlay]
+    keys = ["best", *(["never tried"] if untried and overlay is not POLICY else [])]
+    widths = [canvas.width(text, 13) for text in (*ends, *keys)]
+    bar = max(50, min(150, box.width - sum(widths) - 36 * len(keys) - 24))
+    x, y = box.centerx - (sum(widths) + bar + 16 + 36 * len(keys)) / 2, box.centery
+    x += canvas.text(ends[0], (x, y), 13, theme.MUTED) + 8
+    for step, strip in enumerate(columns(FRect(x, y - 4, bar, 8), 33, gap=0)):
+        canvas.fill(strip, overlay.colour(step / 16 - 1 if overlay is Q else step / 32, 1))
+    x += bar + 8
+    x += canvas.text(ends[1], (x, y), 13, theme.MUTED)
+    for key in keys:
+        dashed = key != "best"
+        canvas.ring((x + 24, y), 7, theme.MUTED if dashed else theme.BEST, 1.6, 6 * dashed)
+        x += 36 + canvas.text(key, (x + 36, y), 13, theme.MUTED)

@@ -1,0 +1,105 @@
+"""Small smooth pictures in device pixels, made once and kept."""
+
+import math
+from functools import cache, lru_cache
+
+import numpy as np
+import pygame
+from pygame import Surface
+
+from qscope.formats.files import SHIPPED
+from qscope.render.theme import Colour
+
+
+@cache
+def font(pixels: int, bold: bool) -> pygame.Font:
+    pygame.font.init()
+    weight = "Semibold" if bold else "Regular"
+    return pygame.Font(SHIPPED / "assets" / "fonts" / f"SourceSans3-{weight}.ttf", pixels)
+
+
+@lru_cache(maxsize=1500)
+def lettering(text: str, pixels: int, bold: bool, colour: Colour) -> Surface:
+    return font(pixels, bold).render(text, True, colour)
+
+
+@lru_cache(maxsize=4000)
+def text_width(text: str, pixels: int, bold: bool) -> int:
+    return font(pixels, bold).size(text)[0]
+
+
+@lru_cache(maxsize=1500)
+def shortened(text: str, pixels: int, bold: bool, width: float) -> str:
+    """`text` on one line, ending in an ellipsis if it has to be cut."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text[:400])
+    if text_width(text, pixels, bold) <= width:
+        return text
+    while text and font(pixels, bold).size(f"{text}…")[0] > width:
+        text = text[: -1 - len(text) // 50]
+    return f"{text.rstrip()}…"
+
+
+@lru_cache(maxsize=500)
+def wrapped(text: str, pixels: int, bold: bool, width: float) -> tuple[str, ...]:
+    lines: list[str] = []
+    for paragraph in text[:1000].split("\n"):
+        lines.append("")
+        for word in paragraph.split():
+            longer = f"{lines[-1]} {word}".lstrip()
+            if not lines[-1] or text_width(longer, pixels, bold) <= width:
+                lines[-1] = longer
+            else:
+                lines.append(word)
+    return tuple(lines)
+
+
+@lru_cache(maxsize=16)
+def _grid(size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each pixel's offset from the middle of a square, and its distance."""
+    x, y = np.indices((size, size), np.float32) - (size - 1) / 2
+    return x, y, np.hypot(x, y)
+
+
+def _painted(colour: Colour, coverage: np.ndarray) -> Surface:
+    picture = Surface(coverage.shape, pygame.SRCALPHA)
+    picture.fill(colour)
+    pygame.surfarray.pixels_alpha(picture)[...] = np.clip(coverage, 0, 1) * 255
+    return picture
+
+
+@lru_cache(maxsize=400)
+def disc(size: int, colour: Colour, line: float = 0, dashes: int = 0) -> Surface:
+    """A disc `size` across or, with a `line` width, a ring."""
+    x, y, distance = _grid(size)
+    coverage = size / 2 + 0.3 - distance
+    if line:
+        coverage = np.minimum(coverage, distance - size / 2 + line + 0.6)
+    if dashes:
+        along = np.sin(np.arctan2(y, x) * dashes) * size / (2 * dashes)
+        coverage = np.minimum(coverage, along + 0.8)
+    return _painted(colour, coverage)
+
+
+@lru_cache(maxsize=64)
+def ball(size: int, colour: Colour, glint: Colour) -> Surface:
+    """A disc lit from the upper left."""
+    x, y, _ = _grid(size)
+    light = (
+        np.clip(1 - np.hypot(x + size / 6, y + size / 5) / (size * 0.62), 0, 1)[..., None] ** 1.5
+    )
+    picture = disc(size, colour).copy()
+    pygame.surfarray.pixels3d(picture)[...] = colour + np.subtract(glint, colour) * light
+    return picture
+
+
+@lru_cache(maxsize=100)
+def stroke(dx: int, dy: int, width: float, colour: Colour) -> Surface:
+    """A line with round ends, centred in its picture."""
+    shape = (abs(dx) + math.ceil(width) + 2, abs(dy) + math.ceil(width) + 2)
+    x, y = np.ogrid[: shape[0], : shape[1]]
+    px, py = (
+        (x - (shape[0] - 1) / 2).astype(np.float32),
+        (y - (shape[1] - 1) / 2).astype(np.float32),
+    )
+    along = np.clip((px * dx + py * dy) / max(1, dx * dx + dy * dy), -0.5, 0.5)
+    return _painted(colour, width / 2 + 0.5 - np.hypot(px - along * dx, py - along * dy))

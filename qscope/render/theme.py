@@ -1,0 +1,66 @@
+"""Every colour, named by its role. Good and bad are blue and orange, which colour-blind eyes tell
+apart, and no meaning rests on colour alone."""
+
+Colour = tuple[int, int, int]
+
+BACKGROUND = (16, 19, 24)
+PANEL = (24, 28, 36)
+CONTROL = (35, 41, 53)
+CONTROL_HOVER = (49, 57, 73)
+RULE = (52, 59, 74)
+TEXT = (232, 236, 244)
+MUTED = (152, 162, 180)
+DISABLED = (92, 100, 116)
+ACCENT = (124, 156, 255)
+ACCENT_HOVER = (152, 178, 255)
+ON_ACCENT = (14, 18, 30)
+ALERT = (255, 170, 120)
+SHADOW = (0, 0, 0)
+
+GOOD = (61, 143, 224)
+NEUTRAL = (58, 64, 80)
+BAD = (232, 129, 58)
+LIKELY = (139, 110, 240)
+VISITED = (34, 168, 148)
+EXPLORING = (217, 139, 255)
+BEST = (255, 255, 255)
+HINT = (94, 224, 178)
+SERIES = (ACCENT, (94, 214, 174), (240, 190, 96))
+
+WOOD = (217, 183, 119)
+WOOD_INK = (98, 76, 40)
+STONES = ((24, 26, 30), (232, 233, 228))
+STONE_GLINTS = ((76, 80, 88), (255, 255, 255))
+MARKS = ((238, 241, 248), (246, 200, 98))
+RACK = (42, 62, 122)
+DISCS = ((214, 62, 70), (248, 208, 78))
+GLOVE = (240, 236, 226)
+GLOVE_EDGE = (52, 54, 66)
+SLEEVES = (ACCENT, (240, 190, 96))
+
+
+def mix(start: Colour, end: Colour, share: float) -> Colour:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
+    return red, green, blue
+
+
+def _shade(colour: Colour, strength: float) -> Colour:
+    """In 32 steps, so that badges of nearly one shade share a cached picture."""
+    return mix(NEUTRAL, colour, round(min(1.0, strength) * 32) / 32)
+
+
+def value_colour(q: float) -> Colour:
+    return _shade(GOOD if q > 0 else BAD, abs(q) ** 0.7)
+
+
+def chance_colour(probability: float) -> Colour:
+    return _shade(LIKELY, probability**0.5)
+
+
+def visits_colour(share: float) -> Colour:
+    return _shade(VISITED, share**0.5)
+
+
+def ink_on(colour: Colour) -> Colour:
+    """The text colour that reads best on `colour`."""
+    return ON_ACCENT if 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] > 138 else BEST

@@ -1,0 +1,52 @@
+"""Numbers and names as the window writes them."""
+
+import math
+
+from agents.registry import LEARNERS
+
+SUPERSCRIPT = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def signed(value: float, digits: int = 2) -> str:
+    text = f"{value:+.{digits}f}"
+    return text[1:] if float(text) == 0 else text.replace("-", "−")
+
+
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def amount(number: float) -> str:
+    """Three digits at most: 940, 12.3k, 4.5M, 10³⁸."""
+    if number >= 9.995e14:
+        return "10" + str(int(math.log10(number))).translate(SUPERSCRIPT)
+    for size, suffix in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if number >= size * 0.9995:
+            return f"{number / size:.3g}{suffix}"
+    return f"{number:.0f}"
+
+
+def reading(value: float) -> str:
+    if value >= 100:
+        return amount(value)
+    return (
+        f"{value:.1e}".replace("e-0", "e-")
+        if 0 < value < 1e-4
+        else f"{value:.2g}"
+        if value < 1
+        else f"{value:.3g}"
+    )
+
+
+def move_label(move: str) -> str:
+    return move.capitalize()
+
+
+def agent_label(name: str) -> str:
+    if name in LEARNERS:
+        return LEARNERS[name].title
+    return {"human": "Human", "random": "Random"}.get(name, name)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

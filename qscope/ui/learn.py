@@ -1,0 +1,251 @@
+"""The Learn tab: a run with every setting at hand."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pygame import FRect
+
+from agents.settings import Knob
+from game.base import Game
+from game.registry import GAMES, make_game
+from qscope.lab.learning import FOLLOWED, FULL_SPEED, LearnSetup, LearnStatus, Saved
+from qscope.lab.training import SELF_PLAY
+from qscope.lab.worker import Problem, Worker
+from qscope.render import theme
+from qscope.render.canvas import cut_bottom, cut_right, cut_top
+from qscope.render.words import agent_label, amount
+from qscope.ui import choices
+from qscope.ui.controls import ROW, Action, Button, Choice
+from qscope.ui.knobs import draw_knob
+from qscope.ui.popups import Question, Shortcut
+from qscope.ui.run_screen import RunScreen
+
+if TYPE_CHECKING:
+    from qscope.ui.window import Window
+
+SPEEDS = [
+    *(
+        Choice(speed, f"{amount(speed)} moves/s")
+        for speed in (1, 2, 5, 10, FOLLOWED, 100, 10**3, 10**4, 10**5)
+    ),
+    Choice(FULL_SPEED, "Full"),
+]
+WORTH_KEEPING = 5.0  # seconds of unsaved learning before it asks
+
+
+class LearnScreen(RunScreen):
+    def __init__(self, window: "Window", worker: Worker) -> None:
+        super().__init__(window, worker)
+        self.game = make_game(next(iter(GAMES)))
+        self.method, self.opponent = choices.first_learner(self.game), SELF_PLAY
+        self.settings: dict[str, float] = {}
+        self.speed: float | None = None  # chosen to suit the run once it is known
+        self.started = False
+        self.saved_seconds = 0.0
+        self.after_saving: Callable[[Path], object] | None = None
+
+    def enter(self) -> None:
+        if not self.started:
+            self.begin(self.game, self.method)
+
+    def begin(self, game: Game, method: str) -> None:
+        """A new run with the preset."""
+
+        def go() -> None:
+            if game != self.game or not self.started:
+                self.opponent = choices.first_opponent(game)
+            self.game, self.method, self.settings, self.speed = game, method, {}, None
+            self.running = True
+            self._open()
+
+        self.unless_unsaved(go)
+
+    def restart(self) -> None:
+        self.unless_unsaved(self._open)
+
+    def _open(self) -> None:
+        self.started, self.saved_seconds, self.after_saving = True, 0.0, None
+        self.open_run(self.opponent, self.settings)
+
+    def unless_unsaved(self, proceed: Action) -> None:
+        """Ask before `proceed` throws real learning away."""
+        if not (
+            self.ready and self.status and self.status.seconds - self.saved_seconds > WORTH_KEEPING
+        ):
+            proceed()
+            return
+        text = (
+            f"{agent_label(self.method)} has learned {self.game.title} from "
+            f"{amount(self.status.steps)} moves, and is not saved."
+        )
+        answers = [
+            Button("Cancel", None),
+            Button("Discard", proceed),
+            Button("Save", partial(self.save, lambda path: proceed()), primary=True),
+        ]
+        self.window.question = Question("Keep this agent?", text, answers)
+
+    def on_message(self, message: object) -> None:
+        first_status = isinstance(message, LearnStatus) and self.status is None
+        super().on_message(message)
+        if isinstance(message, LearnSetup):
+            self.settings = dict(message.settings)
+        elif first_status and self.status:
+            self.set_speed(self.speed or self._watchable_speed(self.status))
+        elif isinstance(message, Saved) and self.status:
+            self.saved_seconds = self.status.seconds
+            self.window.notify(f"Saved as {message.path.stem}.")
+            then, self.after_saving = self.after_saving, None
+            if then:
+                then(message.path)
+        elif isinstance(message, Problem):
+            self.after_saving = None
+
+    def _watchable_speed(self, status: LearnStatus) -> float:
+        """At full speed a table would learn a small game between two frames."""
+        if self.setup and self.setup.tabular and self.game.state_count <= choices.SMALL:
+            return 10**4 if status.lanes == 1 else 100
+        return FULL_SPEED
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self.worker.call("set_speed", speed if self.running else 0)
+
+    def set_running(self, running: bool) -> None:
+        if self.ready and self.speed:
+            self.running = running
+            self.set_speed(self.speed)
+
+    def step(self, to_the_end: bool = False) -> None:
+        if self.ready:
+            self.set_running(False)
+            self.worker.call("step", to_the_end)
+
+    def save(self, then: Callable[[Path], object] | None = None) -> None:
+        if self.ready:
+            self.after_saving = then
+            self.worker.call("save")
+
+    def play_against_it(self) -> None:
+        self.set_running(False)
+        self.save(lambda path: self.window.start_play(self.game, str(path)))
+
+    def change(self, knob: Knob, value: float) -> None:
+        # Taking hold of ε ends its schedule, or the slider would not act at once.
+        changes = {knob.name: value} | ({"explore_steps": 0} if knob.name == "epsilon" else {})
+        if changes.items() <= self.settings.items():
+            return
+        self.settings |= changes
+        if knob.live:
+            self.worker.call("adjust", changes)
+
+    def face(self, opponent: str) -> None:
+        self.opponent = opponent
+        self.worker.call("face", opponent)
+
+    def nudge_speed(self, stops: int) -> None:
+        if self.speed:
+            index = [stop.value for stop in SPEEDS].index(self.speed) + stops
+            self.set_speed(SPEEDS[min(len(SPEEDS) - 1, max(0, index))].value)
+
+    def shortcuts(self) -> list[Shortcut]:
+        return [
+            Shortcut("space", "Run or pause", lambda: self.set_running(not self.running)),
+            Shortcut("right", "Learn from one move", self.step),
+            Shortcut("g", "Learn to the end of this game", partial(self.step, True)),
+            Shortcut("up", "Faster", partial(self.nudge_speed, 1)),
+            Shortcut("down", "Slower", partial(self.nudge_speed, -1)),
+            Shortcut("n", "Restart", self.restart),
+            Shortcut("s", "Save the agent", self.save),
+            Shortcut("return", "Play against it", self.play_against_it),
+            *super().shortcuts(),
+        ]
+
+    def draw_side(self, column: FRect) -> None:
+        gui, ready = self.gui, self.ready
+        play = Button(
+            "Play against it",
+            self.play_against_it if ready else None,
+            "Save it and start a game.",
+            True,
+        )
+        gui.button(cut_bottom(column, ROW, gap=8), play)
+        gui.button(
+            cut_bottom(column, ROW, gap=14), Button("Save agent", self.save if ready else None)
+        )
+        choices.game_menus(gui, column, self.game, lambda game: self.begin(game, self.method))
+        box = gui.labelled(column, "Learner")
+        title = agent_label(self.method)
+        gui.dropdown(
+            box,
+            "learner",
+            title,
+            choices.learner_choices,
+            self.method,
+            partial(self.begin, self.game),
+        )
+        gui.dropdown(
+            gui.labelled(column, "Practises against"),
+            "opponent",
+            "Itself" if self.opponent == SELF_PLAY else choices.short_name(self.opponent),
+            lambda: [Choice(SELF_PLAY, "Itself"), *choices.agent_choices(self.game)],
+            self.opponent,
+            self.face,
+        )
+        if self.setup:
+            with gui.scrolling("settings", column) as rows:
+                self._draw_settings(rows, self.setup)
+        elif self.failure:
+            self._draw_reset(column)
+
+    def _draw_settings(self, rows: FRect, setup: LearnSetup) -> None:
+        for live in (True, False):
+            if not live:
+                cut_top(rows, 6)
+                self.gui.canvas.caption("From the next restart", cut_top(rows, 16, gap=10).midleft)
+            for knob in setup.knobs:
+                if knob.live == live:
+                    draw_knob(
+                        self.gui, rows, knob, self.settings[knob.name], partial(self.change, knob)
+                    )
+        self._draw_reset(rows)
+
+    def _draw_reset(self, rows: FRect) -> None:
+        again = partial(self.begin, self.game, self.method)
+        self.gui.button(cut_top(rows, ROW), Button("Restart with the preset", again))
+
+    def draw_bar(self, row: FRect) -> None:
+        gui = self.gui
+        if not (self.setup and self.status and self.shown and self.speed):
+            return
+        note = "A sample game, played as it would play now."
+        if not self.shown.sample:
+            others = f" One of {self.status.lanes} played at once." if self.status.lanes > 1 else ""
+            note = f"The game that it is learning from.{others}"
+        gui.canvas.text(note, (row.centerx, row.top - 6), 13, theme.MUTED, align="centre")
+        row = cut_bottom(row, 40)
+        row.inflate_ip(min(0, 640 - row.width), 0)
+        tip = (
+            f"Moves a second in each game. Up to {FOLLOWED}, you see the moves that it learns from."
+        )
+        gui.stepped_slider(
+            cut_right(row, 180, gap=24), "Speed", SPEEDS, self.speed, self.set_speed, tip
+        )
+        waiting = any(
+            self.settings[k.name] != self.setup.settings[k.name]
+            for k in self.setup.knobs
+            if not k.live
+        )
+        buttons = [
+            Button("Restart", self.restart, "Start afresh with the settings on the left.", waiting),
+            Button("Step", self.step, "Learn from one move."),
+            Button("Episode", partial(self.step, True), "Learn to the end of this game."),
+            Button(
+                "Pause" if self.running else "Run",
+                partial(self.set_running, not self.running),
+                primary=True,
+            ),
+        ]
+        gui.buttons(cut_bottom(row, ROW), buttons)

@@ -1,0 +1,222 @@
+"""The parts of the right-hand panel that Play, Learn and Replays share."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice
+
+from pygame import FRect
+
+from agents.values import Decision, MoveValues
+from game.base import Game
+from qscope.lab.scene import Entry, Frame, Result
+from qscope.render import theme
+from qscope.render.canvas import Canvas, Point, columns, cut_left, cut_top
+from qscope.render.charts import draw_chart
+from qscope.render.overlays import POLICY, VISITS, Q
+from qscope.render.words import agent_label, amount, move_label, percent, signed
+from qscope.ui.controls import Gui
+
+EXPLORING = (
+    "A ring is an exploring move: chance made the learner play something other than its best. "
+    "A dot is a greedy move: its best."
+)
+
+
+def heading(gui: Gui, panel: FRect, title: str, subtitle: str) -> None:
+    gui.canvas.text(title, cut_top(panel, 28, gap=2).midleft, 22, bold=True, width=panel.width)
+    row = cut_top(panel, 20, gap=12)
+    gui.canvas.text(subtitle, row.midleft, 14, theme.MUTED, width=row.width)
+    if gui.canvas.width(subtitle, 14) > row.width:
+        gui.tip(row, subtitle)
+
+
+def result_title(game: Game, result: Result) -> str:
+    return "A draw" if result.winner is None else f"{game.seats[result.winner]} wins"
+
+
+def choice_mark(canvas: Canvas, at: Point, explored: bool | None) -> None:
+    if explored:
+        canvas.ring(at, 6, theme.EXPLORING, 2)
+    elif explored is not None:
+        canvas.disc(at, 3, theme.MUTED)
+
+
+def _account(made: Decision) -> str:
+    move, values = move_label(made.move), made.values
+    if made.note or values is None or made.move not in values.moves:
+        return made.note
+    value, best = values.moves[made.move], move_label(values.best[0]) if values.best else ""
+    if values.kind == "fixed":
+        return f"{move} had a chance of {percent(value.probability)}."
+    if not best:
+        unseen = not any(other.visits for other in values.moves.values())
+        return (
+            "A new position to it, so any move would do." if unseen else "It rated all moves alike."
+        )
+    if made.explored:
+        how = f"at {percent(value.probability)}" if values.kind == "policy" else "at random"
+        return f"Played {move} {how}; it rated {best} best."
+    if made.move not in values.best:
+        return f"{agent_label(values.source)} preferred {best}."
+    if values.kind == "policy":
+        return f"{move} was the most probable, at {percent(value.probability)}."
+    if value.q is None:
+        return f"{move} was untried; nothing tried looked better."
+    return f"{move} was rated best, at Q {signed(value.q)}."
+
+
+def decision_card(
+    gui: Gui,
+    box: FRect,
+    game: Game,
+    recent: Sequence[Decision],
+    idle: str,
+    with_values: bool = True,
+) -> None:
+    """What lay behind the latest move, or rather the latest learner's."""
+    canvas = gui.canvas
+    canvas.fill(box, theme.CONTROL, 8)
+    inner = FRect(box.left + 14, box.top + 9, box.width - 28, 44)
+    if not recent:
+        canvas.paragraph(idle, inner.move(0, 3))
+        return
+    made = next((d for d in reversed(recent) if d.explored is not None or d.note), recent[-1])
+    seat, row = game.seats[made.seat], cut_top(inner, 22, gap=2)
+    title = f"{seat} passed" if made.move == "pass" else f"{seat} played {move_label(made.move)}"
+    if made.explored is not None:
+        title = f"{seat} explored" if made.explored else f"{title}, greedy"
+        choice_mark(canvas, cut_left(row, 12, gap=8).center, made.explored)
+        gui.tip(FRect(box.topleft, (box.width, 60)), EXPLORING)
+    canvas.text(title, row.midleft, 16, theme.EXPLORING if made.explored else theme.TEXT, bold=True)
+    canvas.text(_account(made) if with_values else made.note, inner.midleft, 14, width=inner.width)
+
+
+def value_table(
+    gui: Gui, box: FRect, caption: str, values: MoveValues, played: str | None = None
+) -> None:
+    """The most liked moves, and the one `played`."""
+    canvas, box = gui.canvas, box.copy()
+    canvas.caption(caption, cut_top(box, 16, gap=2).midleft, box.width)
+    header, has_q = cut_top(box, 18, gap=2), values.kind in ("q", "search")
+    rights = box.right - 122, box.right - 62, box.right
+    for overlay, title, right in zip(
+        (Q, POLICY, VISITS), ("Q", "chance", "visits"), rights, strict=True
+    ):
+        if overlay is not Q or has_q:
+            canvas.text(title, (right, header.centery), 13, theme.MUTED, align="right")
+            gui.tip(FRect(right - 50, header.top, 50, header.height), overlay.meaning)
+    moves = list(islice(values.moves, max(1, int(box.height // 26))))
+    if played in values.moves and played not in moves:
+        moves[-1] = played
+    for move in moves:
+        row, value = cut_top(box, 26), values.moves[move]
+        y = row.centery
+        if move == played:
+            canvas.fill(row.inflate(12, -2), theme.CONTROL, 6)
+        canvas.text(move_label(move), row.midleft, 15, bold=True)
+        if has_q:
+            axis, length = row.left + 100, 36 * max(-1, min(1, value.q or 0))
+            canvas.rule((axis, row.top), (axis, row.bottom), theme.RULE)
+            bar = FRect(min(axis, axis + length), y - 6, abs(length), 12)
+            canvas.fill(bar, theme.GOOD if length > 0 else theme.BAD, 3)
+            canvas.text(
+                "–" if value.q is None else signed(value.q), (rights[0], y), 15, align="right"
+            )
+        else:
+            canvas.fill(FRect(row.left + 64, y - 6, 130 * value.probability, 12), theme.LIKELY, 3)
+        canvas.text(percent(value.probability), (rights[1], y), 15, theme.MUTED, align="right")
+        visits = "–" if value.visits is None else amount(value.visits) if value.visits else "never"
+        canvas.text(visits, (rights[2], y), 15, theme.MUTED, align="right")
+
+
+def outlook_chart(
+    gui: Gui, panel: FRect, game: Game, log: Sequence[Entry], at: int | None = None
+) -> None:
+    """The best Q before each move. Takes room from `panel` only if some agent has Q-values."""
+    points = [(n, entry.outlook) for n, entry in enumerate(log) if entry.outlook is not None]
+    if game.simultaneous or not points:
+        return
+    gui.canvas.caption(f"Outlook for {game.seats[0]}", cut_top(panel, 16, gap=6).midleft)
+    box = cut_top(panel, min(130, panel.height * 0.42), gap=14)
+    place = draw_chart(
+        gui.canvas, box, {"": points}, span=(-1, 1), label=partial(signed, digits=0), last=8
+    )
+    for number, outlook in points:
+        if log[number].explored:
+            gui.canvas.ring(place((number, outlook)), 4, theme.EXPLORING, 1.6)
+    if at is not None:
+        x = place((min(at, max(8, points[-1][0])), 0))[0]
+        gui.canvas.rule((x, box.top + 6), (x, box.bottom - 6), theme.TEXT)
+    gui.tip(
+        box,
+        f"The best Q before each move, from {game.seats[0]}'s side. Rings are exploring moves.",
+    )
+
+
+class MoveList:
+    """Two columns of moves that keep the latest, or the current, in view."""
+
+    def __init__(self, gui: Gui, name: str) -> None:
+        self.gui, self.name, self.followed = gui, name, -1
+
+    def draw(
+        self,
+        box: FRect,
+        log: Sequence[Entry],
+        shown: int,
+        jump: Callable[[int], object] | None = None,
+    ) -> None:
+        """`shown` decisions have been made; `jump` is told the index of a clicked one."""
+        gui, box = self.gui, box.copy()
+        title = cut_top(box, 16, gap=4)
+        gui.canvas.caption("Moves", title.midleft)
+        if any(entry.explored is not None for entry in log):
+            for explored, text, x in (
+                (False, "greedy", title.right - 136),
+                (True, "exploring", title.right - 64),
+            ):
+                choice_mark(gui.canvas, (x, title.centery), explored)
+                gui.canvas.text(text, (x + 11, title.centery), 13, theme.MUTED)
+            gui.tip(title, EXPLORING)
+        box.height = max(1, box.height // 24) * 24
+        rows = math.ceil(len(log) / 2)
+        with gui.scrolling(self.name, box) as column:
+            whole = cut_top(column, rows * 24)
+            first = max(0, int((box.top - whole.top) // 24))
+            for number in range(first, min(rows, first + int(box.height // 24) + 1)):
+                row = FRect(whole.left, whole.top + number * 24, whole.width, 24)
+                gui.canvas.text(str(number + 1), cut_left(row, 44).midleft, 14, theme.MUTED)
+                for index, cell in zip(range(2 * number, len(log)), columns(row, 2), strict=False):
+                    self._draw_entry(cell, log[index], index, shown, jump)
+        if shown != self.followed:
+            self.followed = shown
+            gui.offsets[self.name] = (math.ceil(shown / 2) + bool(jump)) * 24 - box.height
+            gui.redraw_in()
+
+    def _draw_entry(
+        self,
+        cell: FRect,
+        entry: Entry,
+        index: int,
+        shown: int,
+        jump: Callable[[int], object] | None,
+    ) -> None:
+        canvas = self.gui.canvas
+        hovered = jump and self.gui.clickable(f"move {index + 1}", cell, partial(jump, index))
+        if hovered or (jump and index == shown - 1):
+            canvas.fill(cell, theme.CONTROL_HOVER if hovered else theme.CONTROL, 6)
+        choice_mark(canvas, (cell.left + 13, cell.centery), entry.explored)
+        ink = theme.EXPLORING if entry.explored else theme.TEXT if index < shown else theme.MUTED
+        canvas.text(move_label(entry.move), (cell.left + 26, cell.centery), 15, ink)
+
+
+def result_banner(gui: Gui, frame: Frame, board: FRect, title: str = "") -> None:
+    """The result, on the top edge of the board where it hides no piece."""
+    result = frame.scene.result
+    if result:
+        text = f"{title or result_title(frame.scene.game, result)} · {result.detail}"
+        box = FRect(0, 0, gui.canvas.width(text, 15, bold=True) + 32, 30)
+        box.center = board.centerx, board.top + 4
+        gui.canvas.fill(box, theme.TEXT, 15)
+        gui.canvas.text(text, box.center, 15, theme.ON_ACCENT, bold=True, align="centre")

@@ -1,0 +1,275 @@
+"""The window: its tabs, its event loop, and the ways into each screen."""
+
+import gc
+import math
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from time import monotonic
+
+import pygame
+from pygame import FRect
+
+from game.base import Game
+from game.errors import QscopeError
+from qscope.lab.playing import HUMAN
+from qscope.lab.worker import Worker
+from qscope.render import theme
+from qscope.render.canvas import Canvas, Point, cut_top
+from qscope.render.words import agent_label
+from qscope.ui import choices, popups
+from qscope.ui.controls import Button, Gui
+from qscope.ui.learn import LearnScreen
+from qscope.ui.picker import Picker
+from qscope.ui.play import PlayScreen
+from qscope.ui.popups import Notice, Question, Shortcut
+from qscope.ui.replays import ReplayScreen
+from qscope.ui.screen import Screen
+
+DESIGN = (1440, 900)  # the size at which one layout unit is one pixel
+SMALLEST = (1024, 640)
+LEAST_SCALE = 0.85  # below this text is hard to read, so the layout gives way instead
+FRAME_RATE = 60
+WATCHING_EPSILON = 0.1
+WAKE = pygame.event.custom_type()
+
+
+def _opening_size() -> tuple[int, int]:
+    width, height = pygame.display.get_desktop_sizes()[0]
+    share = 0.86 * min(width / DESIGN[0], height / DESIGN[1])
+    return max(SMALLEST[0], round(DESIGN[0] * share)), max(SMALLEST[1], round(DESIGN[1] * share))
+
+
+def _wake() -> None:
+    with suppress(pygame.error):  # the window has closed
+        pygame.event.post(pygame.Event(WAKE))
+
+
+class Window:
+    def __init__(self, size: tuple[int, int] | None = None) -> None:
+        try:
+            pygame.display.init()
+            if (
+                pygame.display.get_driver() in ("offscreen", "dummy")
+                and "SDL_VIDEODRIVER" not in os.environ
+            ):
+                raise pygame.error("there is no display")
+            self.native = pygame.Window(
+                "Qscope", size or _opening_size(), resizable=True, allow_high_dpi=True
+            )
+        except pygame.error as error:
+            raise QscopeError(
+                f"Cannot open the window: {error}. train, match and list need none."
+            ) from None
+        self.native.minimum_size = SMALLEST
+        pygame.key.set_repeat(400, 60)
+        self.gui = Gui()
+        self.play = PlayScreen(self, Worker(_wake))
+        self.learn = LearnScreen(self, Worker(_wake))
+        self.replays = ReplayScreen(self, Worker(_wake))
+        self.worker_screens = (self.play, self.learn, self.replays)
+        self.tabs: dict[str, Screen] = {
+            "Games": Picker(self),
+            "Play": self.play,
+            "Learn": self.learn,
+            "Replays": self.replays,
+        }
+        self.screen = self.tabs["Games"]
+        self.notice: Notice | None = None
+        self.question: Question | None = None
+        self.helping = False
+        self.is_open = True
+        self._stale = True  # whether the regions of the last frame may be out of date
+        self.units = 1.0  # layout units in one of the pointer's
+        self.gui.redraw_in()
+
+    def show(self, tab: str) -> None:
+        if self.screen is not self.tabs[tab]:
+            self.screen.leave()
+            self.screen = self.tabs[tab]
+        self.screen.enter()
+
+    def start_play(self, game: Game, rival: str | None = None) -> None:
+        self.play.epsilon = 0.0
+        self.play.begin(game, [HUMAN, rival or choices.first_rival(game)])
+        self.show("Play")
+
+    def start_watch(self, game: Game, seats: Sequence[str] | None = None) -> None:
+        self.play.epsilon = WATCHING_EPSILON
+        self.play.begin(game, seats or [choices.first_rival(game)] * 2)
+        self.show("Play")
+
+    def start_learn(self, game: Game, method: str | None = None) -> None:
+        self.learn.begin(game, method or choices.first_learner(game))
+        self.show("Learn")
+
+    def start_replay(self, path: Path) -> None:
+        self.replays.load(path)
+        self.show("Replays")
+
+    def notify(self, text: str, alarming: bool = False) -> None:
+        self.notice = Notice(text, alarming, monotonic() + 2.5 + len(text) / 20)
+
+    def dismiss(self) -> None:
+        self.notice = self.question = self.gui.menu = None
+        self.helping = False
+
+    def show_help(self) -> None:
+        self.helping = True
+
+    def ask_to_close(self) -> None:
+        self.dismiss()
+        self.learn.unless_unsaved(partial(setattr, self, "is_open", False))
+
+    def shortcuts(self) -> list[Shortcut]:
+        names = list(self.tabs)
+        following = names[(list(self.tabs.values()).index(self.screen) + 1) % len(names)]
+        return [
+            *self.screen.shortcuts(),
+            Shortcut("tab", "Next tab", partial(self.show, following)),
+            Shortcut("escape", "Back to the games", partial(self.show, "Games")),
+            Shortcut("?", "This sheet", self.show_help),
+        ]
+
+    def _press_key(self, event: pygame.Event) -> None:
+        typed = getattr(event, "unicode", "")
+        key = typed if typed == "?" or typed.isdigit() else pygame.key.name(event.key)
+        key = {"f1": "?", "enter": "return"}.get(key, key)
+        if self.helping or self.question or self.gui.menu:
+            if key == "escape" or (self.helping and key == "?"):
+                self.dismiss()
+        elif key == "?" or not event.mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI):
+            for shortcut in self.shortcuts():
+                if shortcut.key == key:
+                    shortcut.action()
+                    return
+
+    def _point(self, event: pygame.Event) -> Point:
+        return event.pos[0] * self.units, event.pos[1] * self.units
+
+    def _handle(self, event: pygame.Event) -> None:
+        pointer = self.gui.pointer
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            self.ask_to_close()
+        elif event.type == pygame.KEYDOWN:
+            self._press_key(event)
+        elif event.type == pygame.MOUSEMOTION:
+            pointer.move(self._point(event))
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            pointer.press(self._point(event))
+        elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
+            pointer.release(self._point(event))
+        elif event.type == pygame.MOUSEWHEEL:
+            pointer.wheel(event.precise_y)
+        elif event.type == pygame.WINDOWLEAVE and not pointer.held:
+            pointer.move((-1, -1))
+        elif event.type == pygame.WINDOWSIZECHANGED:
+            self.gui.menu = None
+
+    def update(self, patience: float = 1.0) -> bool:
+        """Wait up to `patience` seconds for an event, and act. Says whether a frame is due."""
+        wait = min(patience, self.gui.redraw_at - monotonic())
+        events = [pygame.event.wait(math.ceil(wait * 1000))] if wait > 0 else []
+        for event in events + pygame.event.get():
+            if event.type not in (pygame.NOEVENT, WAKE):
+                if event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN) and self._stale:
+                    self.draw()  # so that a quick second click meets what the first one opened
+                self._guarded(partial(self._handle, event))
+                self._stale |= event.type in (pygame.MOUSEBUTTONUP, pygame.KEYDOWN)
+                self.gui.redraw_in()
+        for screen in self.worker_screens:
+            for message in screen.worker.receive():
+                self._guarded(partial(screen.receive, message))
+                if screen is self.screen or self.notice:
+                    self.gui.redraw_in()
+        return monotonic() >= self.gui.redraw_at
+
+    def _guarded(self, action: Callable[[], None]) -> None:
+        try:
+            action()
+        except QscopeError as error:
+            self.notify(str(error), alarming=True)
+
+    def draw(self) -> None:
+        surface, gui = self.native.get_surface(), self.gui
+        density = surface.get_width() / self.native.size[0]
+        fitting = min(surface.get_width() / DESIGN[0], surface.get_height() / DESIGN[1])
+        scale = max(LEAST_SCALE * density, math.floor(fitting * 20 + 0.01) / 20)
+        self.units, self._stale = density / scale, False
+        surface.set_clip(None)
+        surface.fill(theme.BACKGROUND)
+        gui.begin_frame(Canvas(surface, scale))
+        area = gui.canvas.box.inflate(-32, 0)
+        area.height -= 16
+        self._draw_header(cut_top(area, 60, gap=4))
+        self.screen.draw(area)
+        if self.notice and monotonic() < self.notice.until:
+            popups.draw_notice(gui, self.notice, self.dismiss)
+        else:
+            self.notice = None
+        if gui.menu:
+            popups.draw_menu(gui, gui.menu)
+        if self.question:
+            popups.draw_question(gui, self.question, self.dismiss)
+        elif self.helping:
+            popups.draw_shortcuts(gui, self.shortcuts(), self.dismiss)
+        popups.draw_tip(gui)
+        target = gui.pointer.held or gui.pointer.target()
+        if (target.name if target else "") != gui.pointer.hovered:
+            gui.redraw_in()
+        self.native.flip()
+
+    def _draw_header(self, row: FRect) -> None:
+        gui, canvas = self.gui, self.gui.canvas
+        x = row.left + 8 + canvas.text("Qscope", (row.left + 8, row.centery), 22, bold=True) + 36
+        for name, screen in self.tabs.items():
+            box = FRect(x, row.top + 10, canvas.width(name, 16, bold=True) + 28, row.height - 20)
+            current, hovered = (
+                screen is self.screen,
+                gui.clickable(f"{name} tab", box, partial(self.show, name)),
+            )
+            canvas.text(
+                name,
+                box.center,
+                16,
+                theme.TEXT if current or hovered else theme.MUTED,
+                bold=current,
+                align="centre",
+            )
+            if current:
+                canvas.fill(
+                    FRect(box.left + 14, box.bottom - 4, box.width - 28, 3), theme.ACCENT, 1.5
+                )
+            x = box.right
+        gui.button(
+            FRect(row.right - 32, row.centery - 16, 32, 32),
+            Button("?", self.show_help, "Keyboard shortcuts"),
+        )
+        learn = self.learn
+        if learn.ready and learn.running and self.screen is not learn:
+            text = f"{agent_label(learn.method)} is still learning {learn.game.title}"
+            canvas.text(text, (row.right - 48, row.centery), 13, theme.MUTED, align="right")
+
+    def close(self) -> None:
+        for screen in self.worker_screens:
+            screen.worker.stop()
+        self.native.destroy()
+        pygame.display.quit()
+
+
+def run(start: Callable[[Window], None]) -> None:
+    """Open the window, call `start`, and return when the user closes it."""
+    window, clock = Window(), pygame.Clock()
+    try:
+        start(window)
+        window.draw()
+        window.play.worker.start()  # ready by the first click
+        gc.freeze()  # a full collection of the libraries' objects would drop a frame
+        while window.is_open:
+            if window.update():
+                window.draw()
+                clock.tick(FRAME_RATE)
+    finally:
+        window.close()
