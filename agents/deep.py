@@ -21,7 +21,7 @@ from agents.experience import (
 from agents.learner import Learner, check_size, prefixed, section
 from agents.network import make_network
 from agents.player import Assessment
-from agents.settings import Settings, setting
+from agents.settings import BOARDS, Settings, setting
 from agents.table import Arrays, count_visits, look_up, make_table
 from game.base import Game
 from game.chance import draw_seed
@@ -54,6 +54,7 @@ class NetworkSettings(Settings):
         "Half of the games start with up to this many random moves, for variety.",
         (0, 1000),
         slider=(0, 40),
+        only=BOARDS,
     )
     hidden: int = setting(
         128, "Hidden units", "The width of a hidden layer.", (4, 2048), log=True, live=False

@@ -13,7 +13,7 @@ from torch import Tensor
 from agents.deep import ILLEGAL, NetworkLearner, NetworkSettings
 from agents.experience import Experience, lambda_returns, unpack_experience
 from agents.learner import MAX_BYTES, prefixed, section
-from agents.settings import EpsilonSettings, setting
+from agents.settings import BOARDS, EpsilonSettings, setting
 from agents.table import Arrays
 from game.base import Game
 from game.chance import below
@@ -44,7 +44,7 @@ class DQNSettings(EpsilonSettings, NetworkSettings):
         False, "Double Q", "The network picks the next move and the target network values it."
     )
     symmetry: bool = setting(
-        True, "Use symmetries", "Learn from each batch turned or mirrored at random."
+        True, "Use symmetries", "Learn from each batch turned or mirrored at random.", only=BOARDS
     )
     horizon: int = setting(
         16,

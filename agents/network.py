@@ -38,12 +38,17 @@ class Dense(nn.Module):
 
 
 class Residual(nn.Module):
-    """Convolutions throughout, for games whose moves are the cells and perhaps a pass."""
+    """Convolutions throughout, for games whose moves are the cells and perhaps a pass.
+
+    Which seat is to move reaches only the position's value, where komi needs it. Given it too, the
+    choice of moves splits into two players, of which one falls behind and never recovers.
+    """
 
     def __init__(self, game: Game, filters: int, hidden: int, blocks: int) -> None:
         super().__init__()
         self.move_count = game.move_count
-        self.stem = nn.Conv2d(game.planes, filters, 3, padding=1)
+        self.board_planes = game.planes - game.seat_planes
+        self.stem = nn.Conv2d(self.board_planes, filters, 3, padding=1)
         self.blocks = nn.ModuleList(
             nn.Sequential(
                 nn.Conv2d(filters, filters, 3, padding=1),
@@ -54,16 +59,16 @@ class Residual(nn.Module):
         )
         self.cells = _quiet(nn.Linear(filters, 1))
         self.whole = nn.Sequential(
-            nn.Linear(filters, hidden), nn.ReLU(), _quiet(nn.Linear(hidden, 2))
+            nn.Linear(filters + game.seat_planes, hidden), nn.ReLU(), _quiet(nn.Linear(hidden, 2))
         )
 
     def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
         with _half_precision(planes, True):
-            features = self.stem(planes).relu_()
+            features = self.stem(planes[:, : self.board_planes]).relu_()
             for block in self.blocks:
                 features = block(features).add_(features).relu_()
         by_cell = features.permute(0, 2, 3, 1).flatten(1, 2).float()
-        passing, value = self.whole(by_cell.mean(1)).unbind(1)
+        passing, value = self.whole(torch.cat([by_cell.mean(1), planes[:, self.board_planes :, 0, 0]], 1)).unbind(1)
         moves = torch.cat([self.cells(by_cell).squeeze(2), passing[:, None]], 1)
         return moves[:, : self.move_count], value
 

@@ -194,8 +194,10 @@ class QLearning(Learner[QSettings]):
 
     def readings(self) -> dict[str, float]:
         total, count = self._log[ERROR_SUM:].tolist()
+        if count <= min(500, self.steps / 50):  # too few for a mean; they count towards the next
+            return {"epsilon": self.epsilon}
         self._log[ERROR_SUM:] = 0
-        return {"epsilon": self.epsilon} | ({"td_error": total / count} if count else {})
+        return {"epsilon": self.epsilon, "td_error": total / count}
 
     def pack(self) -> Arrays:
         return {**super().pack(), "keys": self._keys}

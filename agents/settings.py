@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from game.base import Game
 from game.errors import QscopeError, clean, quoted, unknown
 
+BOARDS = "board games"
+
 
 def setting(
     default: float,
@@ -24,7 +26,7 @@ def setting(
     """Declare a setting that may take any value in `span`.
 
     `slider` narrows what the window offers, and `log` spaces it by ratios. A setting that is not
-    `live` shapes the learner, so it holds for a whole run. `only` names the one game it matters in.
+    `live` shapes the learner, so it holds for a whole run. `only` is a game's name or BOARDS.
     """
     low, high = slider or span
     extra: dict[str, Any] = {"low": low, "high": high, "log": log, "live": live, "only": only}
@@ -49,6 +51,9 @@ class Knob:
     log: bool
     live: bool
     only: str
+
+    def matters_in(self, game: Game) -> bool:
+        return self.only in ("", game.family) or (self.only == BOARDS and not game.simultaneous)
 
 
 class Settings(BaseModel):
@@ -127,8 +132,9 @@ class Settings(BaseModel):
         for name, field in cls.model_fields.items():
             extra: Any = field.json_schema_extra
             kind: Any = field.annotation
-            if game is None or extra["only"] in ("", game.family):
-                knobs.append(Knob(name, str(field.title), str(field.description), kind, **extra))
+            knob = Knob(name, str(field.title), str(field.description), kind, **extra)
+            if game is None or knob.matters_in(game):
+                knobs.append(knob)
         first = {"epsilon": 0, "entropy": 0, "alpha": 1, "gamma": 2, "lam": 3}
         return sorted(knobs, key=lambda knob: (not knob.live, first.get(knob.name, 9)))
 

@@ -57,6 +57,7 @@ class Go(Game):
 
     rules: GoRules
     planes = 6
+    seat_planes = 1
 
     def __init__(self, **values: float) -> None:
         super().__init__(**values)

@@ -318,8 +318,8 @@ class GoRules(_Parameters, Rules):
 
     @kernel
     def observe(self, state: Ints, seat: int, planes: Planes) -> None:
-        """Own stones, the other's, one liberty, two liberties, playing Black, and all ones."""
-        liberties = planes[5]  # borrowed first, to count each head's true liberties up to three
+        """Own stones, the other's, one liberty, two liberties, all ones, and playing Black."""
+        liberties = planes[4]  # borrowed first, to count each head's true liberties up to three
         for index in range(len(liberties)):
             liberties[index] = 0
         for place in range(state[EMPTIES]):
@@ -337,6 +337,6 @@ class GoRules(_Parameters, Rules):
             planes[1, index] = held == SECOND - seat
             planes[2, index] = count == 1
             planes[3, index] = count == 2
-            planes[4, index] = seat == 0
+            planes[5, index] = seat == 0
         for index in range(len(liberties)):
-            planes[5, index] = 1
+            planes[4, index] = 1

@@ -30,7 +30,6 @@ class LearnSetup:
     knobs: Sequence[Knob]
     settings: Mapping[str, float]
     seconds: float  # the preset's training time
-    tabular: bool
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,7 @@ class LearnStatus:
 @dataclass(frozen=True)
 class LearnFrame:
     frame: Frame
+    players: Sequence[str]
     sample: bool  # a game played for show, not one that it learns from
     update: Update | None = None
 
@@ -80,8 +80,8 @@ class LearnSession(Session):
         self._owed = self._rate = 0.0
         self._paced_at = self._reported_at = self._sample_due = perf_counter()
         self._reported_steps = 0
-        now, tabular = self.learner.settings, self.learner.table.q.size > 0
-        link.send(LearnSetup(now.knobs(game), now.model_dump(), budget.seconds, tabular))
+        now = self.learner.settings
+        link.send(LearnSetup(now.knobs(game), now.model_dump(), budget.seconds))
         self._send_charts()
         self._send_status()
         self._new_sample()
@@ -119,7 +119,9 @@ class LearnSession(Session):
         )
         landed = after if game.simultaneous else step.before.play(step.decision.move)
         frame = make_frame(make_scene(after), values, [step.decision], [landed])
-        self.link.send(LearnFrame(frame, sample=False, update=step.update))
+        self.link.send(
+            LearnFrame(frame, self._players(step.decision.seat), sample=False, update=step.update)
+        )
         self._send_status()
 
     def tick(self) -> float | None:
@@ -178,9 +180,14 @@ class LearnSession(Session):
             if own.values and not (rival and position.game.simultaneous):
                 values[seat] = own.values
         frame = make_frame(make_scene(position), values, self._decisions, self._positions)
-        self.link.send(LearnFrame(frame, sample=True))
+        self.link.send(LearnFrame(frame, self._players(self._seat), sample=True))
         pause = min(0.6, max(0.12, 15 / position.game.move_cap))
         self._sample_due = perf_counter() + (FINAL_PAUSE if position.is_over else pause)
+
+    def _players(self, seat: int) -> list[str]:
+        """Who sits where, when the learner has `seat`."""
+        own, rival = self.learner.name, (self.opponent or self.learner).name
+        return [rival, own] if seat else [own, rival]
 
     def _send_status(self) -> None:
         learner, now = self.learner, perf_counter()

@@ -80,7 +80,7 @@ class Plan:
         defaults = kind.settings_class()
         for knob in settings.knobs():
             changed = getattr(settings, knob.name) != getattr(defaults, knob.name)
-            if changed and knob.only not in ("", self.game.family):
+            if changed and not knob.matters_in(self.game):
                 raise QscopeError(f"The setting {knob.name} applies only to {knob.only}.")
 
     def _resumed(self, source: str, method: str) -> Learner[Any]:

@@ -1,10 +1,11 @@
 """Drawing in layout units, which are scaled to device pixels so that every size is sharp."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import pairwise
 from typing import Literal
 
+import numpy as np
 import pygame
 from pygame import FRect, Rect, Surface
 
@@ -104,9 +105,14 @@ class Canvas:
         self.picture(sprites.stroke(dx, dy, round(width * self.scale, 1), colour), middle, opacity)
 
     def curve(self, points: Sequence[Point], colour: Colour, width: float = 2) -> None:
-        scaled = [(x * self.scale, y * self.scale) for x, y in points]
-        for start, end in pairwise(scaled):
-            pygame.draw.aaline(self.surface, colour, start, end, max(1, self.px(width)))
+        """pygame's wide lines are ragged at the joints, so this is a bundle of thin ones."""
+        if len(points) < 2:
+            return
+        reach = (width * self.scale - 1) / 2
+        for shift in np.linspace(-reach, reach, math.ceil(2 * reach) + 1):
+            for offset in ((shift, 0), (0, shift)):
+                thread = np.multiply(points, self.scale) + offset
+                pygame.draw.aalines(self.surface, colour, False, thread.tolist())
 
     def width(self, text: str, size: float = 15, bold: bool = False) -> float:
         return sprites.text_width(text, self.px(size), bold) / self.scale
@@ -155,7 +161,7 @@ class Canvas:
     def caption(self, text: str, at: Point, width: float = 2000) -> None:
         """A small heading. Greek letters keep their case."""
         capitals = "".join(letter.upper() if letter.isascii() else letter for letter in text)
-        self.text(capitals, at, 12, theme.MUTED, bold=True, width=width)
+        self.text(capitals.replace(" ", "  "), at, 12, theme.MUTED, bold=True, width=width)
 
 
 def cut_top(box: FRect, height: float, gap: float = 0) -> FRect:

@@ -100,7 +100,7 @@ def draw_overlay(
 ) -> None:
     places = {move: place for move in values.moves if (place := look.place(move, seat))}
     measured = {m: v for m in places if (v := overlay.measure(values.moves[m])) is not None}
-    top = max(measured.values(), default=0.0)
+    low, top = min(measured.values(), default=0.0), max(measured.values(), default=0.0)
     ranked = sorted(measured, key=lambda move: -measured[move])
     crowded = len(places) > CROWDED
     numbered = set(ranked[:NUMBERED] if crowded else ranked)
@@ -111,7 +111,8 @@ def draw_overlay(
         if move in numbered or look.covers(scene, move):
             continue
         if move in measured:
-            canvas.disc(centre, look.radius * 0.42, overlay.colour(measured[move], top), 0.9)
+            size = 0.22 + round(6 * (measured[move] - low) / (top - low or 1)) / 20
+            canvas.disc(centre, look.radius * size, overlay.colour(measured[move], top), 0.9)
         elif values.moves[move].visits == 0 and overlay is not POLICY:
             _draw_untried(canvas, look, centre, not crowded and look.radius >= ROOMY)
     for move in reversed([move for move in ranked if move in numbered]):
@@ -140,7 +141,9 @@ def draw_legend(canvas: Canvas, box: FRect, overlay: Overlay, whose: str, untrie
     x, y = box.centerx - (sum(widths) + bar + 16 + 36 * len(keys)) / 2, box.centery
     x += canvas.text(ends[0], (x, y), 13, theme.MUTED) + 8
     for step, strip in enumerate(columns(FRect(x, y - 4, bar, 8), 33, gap=0)):
-        canvas.fill(strip, overlay.colour(step / 16 - 1 if overlay is Q else step / 32, 1))
+        canvas.fill(
+            strip.inflate(1, 0), overlay.colour(step / 16 - 1 if overlay is Q else step / 32, 1)
+        )
     x += bar + 8
     x += canvas.text(ends[1], (x, y), 13, theme.MUTED)
     for key in keys:

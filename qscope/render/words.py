@@ -3,6 +3,7 @@
 import math
 
 from agents.registry import LEARNERS
+from qscope.lab.scene import Scene
 
 SUPERSCRIPT = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
@@ -38,6 +39,10 @@ def reading(value: float) -> str:
     )
 
 
+def pace(rate: float) -> str:
+    return f"{amount(rate) if rate >= 1 else rate} move{'' if rate == 1 else 's'}/s"
+
+
 def move_label(move: str) -> str:
     return move.capitalize()
 
@@ -46,6 +51,13 @@ def agent_label(name: str) -> str:
     if name in LEARNERS:
         return LEARNERS[name].title
     return {"human": "Human", "random": "Random"}.get(name, name)
+
+
+def result_title(scene: Scene) -> str:
+    if scene.result is None:
+        return "Unfinished"
+    winner = scene.result.winner
+    return "A draw" if winner is None else f"{scene.game.seats[winner]} wins"
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,6 +1,6 @@
 """The middle of a screen: the choice of overlay, the game with its animation, and the legend."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from time import monotonic
 
@@ -13,12 +13,15 @@ from qscope.render.canvas import Point, cut_bottom, cut_left, cut_top
 from qscope.render.looks import LOOKS, make_look
 from qscope.render.looks.base import Look, Motion
 from qscope.render.overlays import OVERLAYS, POLICY, Overlay, Q, draw_legend, draw_overlay, why_not
-from qscope.render.words import move_label, percent, signed
+from qscope.render.words import move_label, percent, result_title, signed
 from qscope.ui.controls import Button, Gui
 from qscope.ui.popups import Shortcut
 from qscope.ui.regions import Region
 
-MARKS = "A dot marks the last move; a violet ring marks an exploring move."
+MARKS = (
+    "On a crowded board only the top moves have numbers, and larger dots rank higher. "
+    "A dot on a piece marks the last move, and a violet ring an exploring move."
+)
 
 
 class BoardView:
@@ -73,12 +76,17 @@ class BoardView:
         self,
         area: FRect,
         values: Mapping[int, MoveValues],
+        players: Sequence[tuple[str, str]],
         *,
         click: Callable[[Point], object] | None = None,
         seat: int | None = None,
         note: str = "",
+        verdict: str = "",
     ) -> None:
-        """`seat` is that of a human who may move. With no values, `note` replaces the legend."""
+        """`seat` is that of a human who may move. With no values, `note` replaces the legend.
+
+        `verdict` words the result, if not simply by the winner's seat.
+        """
         if self.frame is None:
             return
         gui, scene, area = self.gui, self.frame.scene, area.copy()
@@ -90,6 +98,7 @@ class BoardView:
         legend = cut_bottom(area, 22, gap=10)
         look = self.look = make_look(scene.game, area)
         look.draw(gui.canvas, self.frame, self.motion)
+        look.draw_players(gui.canvas, players)
         if not self.settled:
             gui.redraw_in()
 
@@ -101,6 +110,9 @@ class BoardView:
         for whose, seen in values.items():
             overlay = POLICY if why_not(self.overlay, seen.kind) else self.overlay
             draw_overlay(gui.canvas, look, scene, overlay, seen, whose)
+
+        if scene.result and self.settled:
+            self._draw_result(look, f"{verdict or result_title(scene)} · {scene.result.detail}")
 
         legend.top = look.box.bottom + 10
         if values:
@@ -120,6 +132,14 @@ class BoardView:
             gui.canvas.text(
                 note, legend.center, 14, theme.MUTED, align="centre", width=legend.width
             )
+
+    def _draw_result(self, look: Look, text: str) -> None:
+        """On the top edge of the board, where it hides no piece."""
+        canvas = self.gui.canvas
+        box = FRect(0, 0, canvas.width(text, 15, bold=True) + 32, 30)
+        box.center = look.box.centerx, look.box.top + 8
+        canvas.fill(box, theme.TEXT, 15)
+        canvas.text(text, box.center, 15, theme.ON_ACCENT, bold=True, align="centre")
 
     def _draw_tabs(self, row: FRect) -> None:
         for overlay in OVERLAYS:

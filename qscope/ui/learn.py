@@ -15,7 +15,7 @@ from qscope.lab.training import SELF_PLAY
 from qscope.lab.worker import Problem, Worker
 from qscope.render import theme
 from qscope.render.canvas import cut_bottom, cut_right, cut_top
-from qscope.render.words import agent_label, amount
+from qscope.render.words import agent_label, amount, pace
 from qscope.ui import choices
 from qscope.ui.controls import ROW, Action, Button, Choice
 from qscope.ui.knobs import draw_knob
@@ -26,10 +26,7 @@ if TYPE_CHECKING:
     from qscope.ui.window import Window
 
 SPEEDS = [
-    *(
-        Choice(speed, f"{amount(speed)} moves/s")
-        for speed in (1, 2, 5, 10, FOLLOWED, 100, 10**3, 10**4, 10**5)
-    ),
+    *(Choice(speed, pace(speed)) for speed in (1, 2, 5, 10, FOLLOWED, 100, 10**3, 10**4, 10**5)),
     Choice(FULL_SPEED, "Full"),
 ]
 WORTH_KEEPING = 5.0  # seconds of unsaved learning before it asks
@@ -104,9 +101,11 @@ class LearnScreen(RunScreen):
             self.after_saving = None
 
     def _watchable_speed(self, status: LearnStatus) -> float:
-        """At full speed a table would learn a small game between two frames."""
-        if self.setup and self.setup.tabular and self.game.state_count <= choices.SMALL:
-            return 10**4 if status.lanes == 1 else 100
+        """At full speed a small game would be learned between two frames."""
+        if self.game.simultaneous:
+            return 100
+        if status.lanes == 1 and self.game.state_count <= choices.SMALL:
+            return 10**4
         return FULL_SPEED
 
     def set_speed(self, speed: float) -> None:

@@ -9,7 +9,7 @@ from pygame import FRect
 
 from agents.values import Decision, MoveValues
 from game.base import Game
-from qscope.lab.scene import Entry, Frame, Result
+from qscope.lab.scene import Entry
 from qscope.render import theme
 from qscope.render.canvas import Canvas, Point, columns, cut_left, cut_top
 from qscope.render.charts import draw_chart
@@ -29,10 +29,6 @@ def heading(gui: Gui, panel: FRect, title: str, subtitle: str) -> None:
     gui.canvas.text(subtitle, row.midleft, 14, theme.MUTED, width=row.width)
     if gui.canvas.width(subtitle, 14) > row.width:
         gui.tip(row, subtitle)
-
-
-def result_title(game: Game, result: Result) -> str:
-    return "A draw" if result.winner is None else f"{game.seats[result.winner]} wins"
 
 
 def choice_mark(canvas: Canvas, at: Point, explored: bool | None) -> None:
@@ -158,7 +154,7 @@ class MoveList:
     """Two columns of moves that keep the latest, or the current, in view."""
 
     def __init__(self, gui: Gui, name: str) -> None:
-        self.gui, self.name, self.followed = gui, name, -1
+        self.gui, self.name, self.followed = gui, name, (-1, 0.0)
 
     def draw(
         self,
@@ -186,11 +182,11 @@ class MoveList:
             first = max(0, int((box.top - whole.top) // 24))
             for number in range(first, min(rows, first + int(box.height // 24) + 1)):
                 row = FRect(whole.left, whole.top + number * 24, whole.width, 24)
-                gui.canvas.text(str(number + 1), cut_left(row, 44).midleft, 14, theme.MUTED)
+                gui.canvas.text(f"{number + 1}.", cut_left(row, 44).midleft, 14, theme.MUTED)
                 for index, cell in zip(range(2 * number, len(log)), columns(row, 2), strict=False):
                     self._draw_entry(cell, log[index], index, shown, jump)
-        if shown != self.followed:
-            self.followed = shown
+        if (shown, box.height) != self.followed:
+            self.followed = shown, box.height
             gui.offsets[self.name] = (math.ceil(shown / 2) + bool(jump)) * 24 - box.height
             gui.redraw_in()
 
@@ -209,14 +205,3 @@ class MoveList:
         choice_mark(canvas, (cell.left + 13, cell.centery), entry.explored)
         ink = theme.EXPLORING if entry.explored else theme.TEXT if index < shown else theme.MUTED
         canvas.text(move_label(entry.move), (cell.left + 26, cell.centery), 15, ink)
-
-
-def result_banner(gui: Gui, frame: Frame, board: FRect, title: str = "") -> None:
-    """The result, on the top edge of the board where it hides no piece."""
-    result = frame.scene.result
-    if result:
-        text = f"{title or result_title(frame.scene.game, result)} · {result.detail}"
-        box = FRect(0, 0, gui.canvas.width(text, 15, bold=True) + 32, 30)
-        box.center = board.centerx, board.top + 4
-        gui.canvas.fill(box, theme.TEXT, 15)
-        gui.canvas.text(text, box.center, 15, theme.ON_ACCENT, bold=True, align="centre")

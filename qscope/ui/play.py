@@ -16,7 +16,7 @@ from qscope.lab.worker import Worker
 from qscope.render import theme
 from qscope.render.canvas import Point, cut_bottom, cut_right, cut_top
 from qscope.render.looks.base import BoardLook
-from qscope.render.words import agent_label, move_label
+from qscope.render.words import agent_label, move_label, pace, result_title
 from qscope.ui import choices, panels
 from qscope.ui.board_view import BoardView
 from qscope.ui.controls import ROW, Action, Button, Choice
@@ -33,7 +33,7 @@ SHOWING = {
     AFTER: "Choose first; then see what the agent made of that choice.",
     OFF: "Just play.",
 }
-PACES = [Choice(1 / rate, f"{rate:g} moves/s") for rate in (0.25, 0.5, 1, 2, 4, 10, 30)]
+PACES = [Choice(1 / rate, pace(rate)) for rate in (0.25, 0.5, 1, 2, 4, 10, 30)]
 
 
 class PlayScreen(WorkerScreen):
@@ -316,8 +316,23 @@ class PlayScreen(WorkerScreen):
         elif self.mode != ALWAYS and not view.frame.scene.result:
             note = "Values are off." if self.mode == OFF else "Values appear after your move."
         active = view.marking or view.waiting_for is not None
+        players = [
+            (
+                self._seat_label(agent),
+                "has locked in a throw"
+                if seat in view.committed
+                else "pick a throw below" * (seat == view.waiting_for),
+            )
+            for seat, agent in enumerate(self.seats)
+        ]
         self.board.draw(
-            area, values, click=self.click if active else None, seat=view.waiting_for, note=note
+            area,
+            values,
+            players,
+            click=self.click if active else None,
+            seat=view.waiting_for,
+            note=note,
+            verdict=self._result_title(view),
         )
         look, canvas = self.board.look, self.gui.canvas
         if look is None:
@@ -329,28 +344,6 @@ class PlayScreen(WorkerScreen):
         ):
             canvas.ring(place, look.radius + 9, theme.ON_ACCENT, 7)
             canvas.ring(place, look.radius + 8, theme.HINT, 5)
-        if self.game.simultaneous:
-            self._draw_name_tags(look.box, view)
-        if self.board.settled:
-            panels.result_banner(self.gui, view.frame, look.box, self._result_title(view))
-
-    def _draw_name_tags(self, table: FRect, view: PlayView) -> None:
-        for seat, agent in enumerate(self.seats):
-            x, width = table.left + table.width * (0.17 + 0.66 * seat), table.width * 0.3
-            state = "has locked in a throw" if seat in view.committed else ""
-            if seat == view.waiting_for:
-                state = "pick a throw below"
-            text = self.gui.canvas.text
-            text(
-                self._seat_label(agent),
-                (x, table.top + 36),
-                17,
-                theme.SLEEVES[seat],
-                bold=True,
-                align="centre",
-                width=width,
-            )
-            text(state, (x, table.top + 58), 13, theme.MUTED, align="centre")
 
     def _draw_bar(self, row: FRect, view: PlayView) -> None:
         if self.watching:
@@ -370,7 +363,7 @@ class PlayScreen(WorkerScreen):
             return "Level" if result.winner is None else f"{self.game.seats[result.winner]} leads"
         if result.winner is not None and self.seats.count(HUMAN) == 1:
             return "You win" if self.seats[result.winner] == HUMAN else "You lose"
-        return panels.result_title(self.game, result)
+        return result_title(view.frame.scene)
 
     def _headline(self, view: PlayView) -> tuple[str, str]:
         scene, names = view.frame.scene, self.game.seats

@@ -14,7 +14,7 @@ from qscope.lab.worker import Problem, Worker
 from qscope.render import theme
 from qscope.render.canvas import centred, cut_bottom, cut_left, cut_right, cut_top
 from qscope.render.looks import make_look
-from qscope.render.words import agent_label, counted
+from qscope.render.words import agent_label, counted, result_title
 from qscope.ui import panels
 from qscope.ui.board_view import BoardView
 from qscope.ui.controls import ROW, Button
@@ -26,11 +26,6 @@ if TYPE_CHECKING:
     from qscope.ui.window import Window
 
 ROW_HEIGHT = 76
-
-
-def _outcome(summary: Summary) -> str:
-    result = summary.final.result
-    return panels.result_title(summary.final.game, result) if result else "Unfinished"
 
 
 class ReplayScreen(WorkerScreen):
@@ -121,9 +116,8 @@ class ReplayScreen(WorkerScreen):
             self.draw_failure(middle, partial(self.load, self.path))
         elif self.opened and (frame := self.board.frame):
             self._draw_bar(cut_bottom(middle, 72, gap=8))
-            self.board.draw(middle, frame.values)
-            if self.board.look and self.board.settled:
-                panels.result_banner(self.gui, frame, self.board.look.box)
+            players = [(agent_label(name), "") for name in self.opened.summary.players]
+            self.board.draw(middle, frame.values, players)
             self._draw_panel(right, self.opened, frame)
         else:
             self.draw_waiting(middle, "Opening the replay")
@@ -174,7 +168,7 @@ class ReplayScreen(WorkerScreen):
             lines = (
                 summary.final.game.title,
                 players,
-                f"{_outcome(summary)} · {summary.date:%d %b %H:%M}",
+                f"{result_title(summary.final)} · {summary.date:%d %b %H:%M}",
             )
         hovered = self.gui.clickable(
             f"replay {path.stem}", row, partial(self.load, path), "\n".join(lines).strip()
@@ -238,7 +232,7 @@ class ReplayScreen(WorkerScreen):
         if not frame.values:
             result = frame.scene.result
             ending = (
-                f"{_outcome(opened.summary)}. {result.detail}."
+                f"{result_title(frame.scene)}. {result.detail}."
                 if result
                 else "The game was left unfinished."
             )

@@ -12,8 +12,8 @@ from qscope.lab.worker import Worker
 from qscope.render.canvas import cut_bottom
 from qscope.render.words import agent_label
 from qscope.ui.board_view import BoardView
+from qscope.ui.choices import short_name
 from qscope.ui.learn_panel import draw_learn_panel
-from qscope.ui.panels import result_banner
 from qscope.ui.popups import Shortcut
 from qscope.ui.screen import WorkerScreen
 
@@ -78,9 +78,8 @@ class RunScreen(WorkerScreen):
         if self.failure:
             self.draw_failure(middle, self.restart)
         elif self.status and self.shown:
-            self.board.draw(middle, self.shown.frame.values)
-            if self.board.look and self.board.settled:
-                result_banner(self.gui, self.shown.frame, self.board.look.box)
+            players = [(short_name(name), "") for name in self.shown.players]
+            self.board.draw(middle, self.shown.frame.values, players)
             self.draw_bar(bar)
             if self.compiled:
                 self.draw_waiting(middle, "")

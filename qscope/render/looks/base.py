@@ -1,6 +1,7 @@
 """What every look offers, and what the looks of boards share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -46,6 +47,9 @@ class Look(ABC):
     @abstractmethod
     def preview(self, canvas: Canvas, scene: Scene, move: str, seat: int) -> None:
         """Show what a click would do."""
+
+    def draw_players(self, canvas: Canvas, players: Sequence[tuple[str, str]]) -> None:  # noqa: B027
+        """Each seat's name and what it is doing, for a look that shows the players themselves."""
 
     def covers(self, scene: Scene, move: str) -> bool:
         """Whether a piece lies on this move's place."""

@@ -1,6 +1,7 @@
 """Rock-paper-scissors: the score, two hands, each seat's three throws, and the latest rounds."""
 
 import math
+from collections.abc import Sequence
 
 from pygame import FRect
 
@@ -60,6 +61,18 @@ class Hands(Look):
             (card.centerx, card.top + 6 + side / 2),
         )
         canvas.text(move.capitalize(), (card.centerx, card.top + side + 13), 14, align="centre")
+        x, y = self.place(move, seat)
+        for line, word in enumerate(("beats", THROWS[THROWS.index(move) - 1])):
+            canvas.text(word, (x, y - 8 + 15 * line), 12, theme.MUTED, align="centre")
+
+    def draw_players(self, canvas: Canvas, players: Sequence[tuple[str, str]]) -> None:
+        box = self.box
+        for seat, (name, doing) in enumerate(players):
+            x, ink = box.left + box.width * (0.18 + 0.64 * seat), theme.SLEEVES[seat]
+            canvas.text(
+                name, (x, box.top + 36), 17, ink, bold=True, align="centre", width=box.width * 0.3
+            )
+            canvas.text(doing, (x, box.top + 58), 13, theme.MUTED, align="centre")
 
     def draw(self, canvas: Canvas, frame: Frame, motion: Motion = STILL) -> None:
         shaking = motion.progress < REVEAL and motion.before is not None

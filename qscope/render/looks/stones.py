@@ -28,7 +28,7 @@ class Stones(BoardLook):
     def __init__(self, game: Game, area: FRect, miniature: bool) -> None:
         super().__init__(game, area, miniature)
         side = min(area.size)
-        margin = side * 0.02 if miniature else 22
+        margin = side * 0.02 if miniature else 25
         self.box = centred(area, side, side)
         self.origin = self.box.left + margin, self.box.top + margin
         self.pitch = (side - 2 * margin) / game.shape[0]
