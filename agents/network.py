@@ -68,7 +68,9 @@ class Residual(nn.Module):
             for block in self.blocks:
                 features = block(features).add_(features).relu_()
         by_cell = features.permute(0, 2, 3, 1).flatten(1, 2).float()
-        passing, value = self.whole(torch.cat([by_cell.mean(1), planes[:, self.board_planes :, 0, 0]], 1)).unbind(1)
+        passing, value = self.whole(
+            torch.cat([by_cell.mean(1), planes[:, self.board_planes :, 0, 0]], 1)
+        ).unbind(1)
         moves = torch.cat([self.cells(by_cell).squeeze(2), passing[:, None]], 1)
         return moves[:, : self.move_count], value
 

@@ -56,13 +56,23 @@ def _seat(name: str, game: Game) -> str:
 
 @contextmanager
 def _progress(label: str) -> Iterator[Callable[[float, str], None]]:
+    """A bar that appears with the first report, so that an early error stands alone."""
     console = _console(stderr=True)
     text = TextColumn("{task.description}", markup=False)
     columns = (text, BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=console, transient=console.is_terminal) as bar:
-        task = bar.add_task(label, total=1)
-        with on_compile(lambda: bar.update(task, description="Compiling, this once")):
-            yield lambda part, note: bar.update(task, completed=part, description=label + note)
+    bar = Progress(*columns, console=console, transient=console.is_terminal)
+    task = bar.add_task(label, total=1)
+
+    def show(description: str, part: float | None = None) -> None:
+        bar.update(task, description=description, completed=part)
+        bar.start()
+
+    try:
+        with on_compile(lambda: show("Compiling, this once")):
+            yield lambda part, note: show(label + note, part)
+    finally:
+        if bar.live.is_started:
+            bar.stop()
 
 
 def _table(title: str, columns: tuple[str, ...], rows: list[tuple[object, ...]]) -> None:

@@ -1,0 +1,269 @@
+"""The real screens and workers, driven by posted events."""
+
+import multiprocessing
+import random
+import subprocess
+import sys
+from pathlib import Path
+from time import monotonic
+
+import pygame
+import pytest
+
+import qscope
+from agents.registry import LEARNERS
+from qscope.lab.library import saved_agents, saved_replays
+from qscope.render import theme
+from qscope.render.overlays import POLICY, Q
+from qscope.ui import learn
+from qscope.ui.window import Window
+
+
+class User:
+    def __init__(self, window):
+        self.window = window
+        self.look()
+
+    def look(self):
+        self.window.update(patience=0)
+        self.window.draw()
+
+    def until(self, condition):
+        deadline = monotonic() + 90
+        while not condition():
+            assert monotonic() < deadline and not getattr(self.window.screen, "failure", "")
+            if self.window.update(patience=0.02):
+                self.window.draw()
+        self.look()
+
+    def find(self, name):
+        regions = self.window.gui.pointer.regions
+        return next((r for r in regions if r.name == name and (r.click or r.drag)), None)
+
+    def click_at(self, x, y):
+        pos = x / self.window.units, y / self.window.units
+        pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=pos))
+        for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            pygame.event.post(pygame.Event(kind, pos=pos, button=1))
+        self.look()
+
+    def click(self, name, along=0.5):
+        self.until(lambda: self.find(name))
+        box = self.find(name).box
+        self.click_at(box.left + (box.width - 1) * along, box.centery)
+
+    def choose(self, menu, label):
+        self.click(menu)
+        self.click(f"choose {label}")
+
+    def press(self, name):
+        key = pygame.key.key_code(name)
+        pygame.event.post(
+            pygame.Event(pygame.KEYDOWN, key=key, mod=0, unicode=name[: len(name) == 1])
+        )
+        self.look()
+
+    def move(self, move):
+        play = self.window.play
+        self.until(lambda: play.view and play.view.waiting_for is not None)
+        ply = play.view.frame.scene.ply
+        self.click_at(*play.board.look.place(move, play.view.waiting_for))
+        self.until(lambda: play.view.frame.scene.ply > ply)
+
+    def colour_at(self, x, y):
+        return self.window.native.get_surface().get_at(
+            (int(x / self.window.units), int(y / self.window.units))
+        )[:3]
+
+
+@pytest.fixture
+def user():
+    window = Window((1440, 900))
+    yield User(window)
+    window.close()
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize("family", ["tictactoe", "connect4", "go", "rps"])
+def test_a_newcomer_trains_each_learner_plays_it_and_replays_the_game(user, family):
+    window, play, replays = user.window, user.window.play, user.window.replays
+    if family == "go":
+        user.choose("go size", "5×5")
+    user.click(f"Learn {family}")
+    for number, (method, entry) in enumerate(LEARNERS.items(), 1):
+        user.click("Learn tab")
+        user.choose("learner", entry.title)
+        user.until(lambda: window.learn.ready and window.learn.status.steps > 300)
+        user.click("Play against it")
+        user.until(lambda: window.screen is play and play.view and play.view.frame.values)
+        assert Path(play.seats[1]).stem.endswith(method)
+        assert play.board.overlay is (POLICY if method == "reinforce" else Q)
+        (values,) = play.view.frame.values.values()
+        user.move(next(iter(values.moves)))
+        user.until(lambda: len(play.view.log) == 2)
+        assert play.view.log[1].explored is not None
+        user.click("Resign")
+        user.click("Replay")
+        user.click("End")
+        user.until(lambda: replays.board.frame.scene.result)
+        assert replays.opened.log == [pytest.approx(entry, abs=1e-4) for entry in play.view.log]
+        assert len(saved_replays()) == number
+
+
+def test_one_click_trains_an_opponent_on_the_spot_and_next_time_it_is_ready(user):
+    play = user.window.play
+    user.click("Play tictactoe")
+    user.until(lambda: play.warm_up and play.warm_up.ready and play.warm_up.status.steps)
+    user.until(lambda: play.view and play.view.frame.values)
+    (agent,) = saved_agents()
+    assert agent.header.steps > 0 and play.seats[1] == str(agent.path)
+    user.press("escape")
+    user.click("Watch tictactoe")
+    assert play.warm_up is None and play.seats == [str(agent.path)] * 2
+
+
+def test_values_are_drawn_always_after_my_move_or_never(user):
+    play = user.window.play
+    user.window.start_play(qscope.make_game("connect4"), "mcts:100")
+    user.until(lambda: play.view and play.view.frame.values)
+
+    def badge_shows():
+        x, y = play.board.look.place("1", 0)
+        return user.colour_at(x - play.board.look.radius * 0.85, y) != theme.BACKGROUND
+
+    assert badge_shows()
+    user.click("After my move")
+    assert not badge_shows()
+    user.move("4")
+    assert badge_shows()
+    user.click("Off")
+    assert not badge_shows()
+
+
+def test_watching_pauses_and_steps(user):
+    play = user.window.play
+    user.window.start_watch(qscope.make_game("connect4"), ["random", "random"])
+    user.click("Step")
+    user.until(lambda: play.view.log)
+    moves = len(play.view.log)
+    user.press("right")
+    user.until(lambda: len(play.view.log) == moves + 1)
+    user.click("Speed", along=1)
+    user.click("Run")
+    user.until(lambda: play.view.frame.scene.result and play.view.recording)
+    user.click("Replay")
+    user.click("scrub", along=0.5)
+    replays = user.window.replays
+    user.until(lambda: replays.board.frame.scene.ply == replays.ply > 0)
+    user.click("Speed", along=1)
+    user.press("space")
+    user.until(lambda: replays.board.frame.scene.result)
+
+
+def test_sliders_act_at_once_and_a_step_is_one_move(user):
+    screen = user.window.learn
+    user.click("Learn tictactoe")
+    user.click("Exploration ε", along=1)
+    user.until(lambda: screen.status.epsilon == 1)
+    user.click("Step size α", along=0)
+    user.click("Step")
+    user.until(lambda: screen.shown.update and not screen.status.rate)
+    assert screen.shown.update.alpha == 0
+    user.click("Save agent")
+    user.until(saved_agents)
+    steps = saved_agents()[0].header.steps
+    user.click("Step")
+    user.until(lambda: screen.status.steps > steps)
+    assert screen.status.steps == steps + 1
+
+
+def test_closing_offers_to_keep_an_unsaved_agent(user, monkeypatch):
+    monkeypatch.setattr(learn, "WORTH_KEEPING", 0)
+    user.click("Learn tictactoe")
+    user.until(lambda: user.window.learn.ready and user.window.learn.status.steps)
+    pygame.event.post(pygame.Event(pygame.QUIT))
+    user.click("Save")
+    user.until(lambda: not user.window.is_open)
+    assert len(saved_agents()) == 1
+
+
+def test_a_dead_worker_or_a_bad_file_gives_a_message_and_the_window_lives(user, home):
+    window = user.window
+    window.start_play(qscope.make_game("tictactoe"), "random")
+    user.move("b2")
+    window.play.worker.process.kill()
+    user.until(lambda: window.play.failure)
+    user.click("Start again")
+    user.move("a1")
+    (home / "replays").mkdir(parents=True, exist_ok=True)
+    (home / "replays" / "bad.json").write_text("{")
+    window.start_replay(home / "replays" / "bad.json")
+    user.until(lambda: window.replays.failure)
+    assert "not a Qscope replay" in window.replays.failure
+
+
+@pytest.mark.parametrize("size", [(1024, 640), (3840, 2160)])
+def test_every_control_lies_inside_the_window_and_clear_of_the_others(user, size):
+    window = user.window
+    window.native.size = size
+    game = qscope.make_game("go:19")
+    for start, ready in (
+        (lambda: None, "Play go"),
+        (lambda: window.start_play(game, "random"), "Pass"),
+        (lambda: window.start_learn(game, "q-learning"), "Step"),
+    ):
+        start()
+        user.until(lambda ready=ready: user.find(ready))
+        live = [
+            r for r in window.gui.pointer.regions if (r.click or r.drag) and "card" not in r.name
+        ]
+        boxes = [region.box.inflate(-1, -1) for region in live if region.box.height]
+        assert all(window.gui.canvas.box.contains(box) for box in boxes)
+        assert all(len(box.collidelistall(boxes)) == 1 for box in boxes)
+
+
+def test_the_question_mark_lists_the_shortcuts(user):
+    user.press("?")
+    assert user.find("Close")
+    user.press("1")
+    user.press("escape")
+    assert not user.find("Close") and user.window.screen is user.window.tabs["Games"]
+
+
+def test_random_clicks_and_keys_raise_nothing(user, capfd):
+    rng, window = random.Random(0), user.window
+    keys = [*"uphxnvqwe123", "space", "right", "left", "up", "down", "return", "tab", "escape"]
+    for _ in range(500):
+        live = [r for r in window.gui.pointer.regions if (r.click or r.drag) and r.box.height]
+        box = rng.choice(live).box
+        if rng.random() < 0.7:
+            user.click_at(rng.uniform(box.left, box.right), rng.uniform(box.top, box.bottom))
+        else:
+            user.press(rng.choice(keys))
+        window.update(patience=0.01)
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_the_windows_process_neither_compiles_nor_imports_torch():
+    script = """
+import sys, numba.core.event, qscope
+from qscope.ui.window import Window
+with numba.core.event.install_recorder("numba:compiler_lock") as compiled:
+    window = Window()
+    window.start_learn(qscope.make_game("go:5"), "dqn")
+    for start, ready in (
+        (lambda: None, lambda: window.learn.ready),
+        (lambda: window.start_play(qscope.make_game("rps"), "mcts:9"), lambda: window.play.view),
+    ):
+        start()
+        while not ready():
+            window.update()
+        window.draw()
+    window.close()
+print(len(compiled.buffer), "torch" in sys.modules)
+"""
+    root = Path(qscope.__file__).parent.parent
+    output = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=root, text=True, timeout=120
+    )
+    assert output.split() == ["0", "False"]
