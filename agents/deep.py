@@ -30,7 +30,7 @@ from game.errors import QscopeError, quoted
 
 VISITS_MB = 16
 NO_ROW = -1
-CHUNK = 2**16  # cells that go through a network at once, which bounds its working memory
+CHUNK = 2**16  # cells
 ILLEGAL = -1e9  # stands in for the output of a move that may not be played
 GPU_PAYS = 1_000_000  # multiplications a position from which a GPU beats the CPU
 
@@ -136,23 +136,34 @@ class NetworkLearner(Learner[N]):
             moments[:] = [torch.empty_like(weights).copy_(moment) for weights, moment in pairs]
         self._adam_steps = [count.to(self.device) for count in self._adam_steps]
 
+    @property
+    def _chunk(self) -> int:
+        """How many positions go through the network at once, which bounds its working memory."""
+        cells = CHUNK if self.device.type == "cpu" else 16 * CHUNK
+        return 1 << (cells // self._store.planes.shape[2]).bit_length() - 1
+
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)
 
-    def _inputs(self, planes: Planes) -> Tensor:
+    def _forward(self, network: torch.nn.Module, planes: Planes) -> tuple[Tensor, Tensor]:
+        """Batches are padded to a few sizes: torch keeps megabytes of code for each size it meets."""
+        count = len(planes)
+        if spare := -count % (1 << max(0, count.bit_length() - 2)):
+            planes = np.concatenate([planes, planes[:spare]])
         boards = self._tensor(planes).view(*planes.shape[:2], *self.game.shape)
-        return boards.to(torch.float32, memory_format=torch.channels_last)
+        outputs, value = network(boards.to(torch.float32, memory_format=torch.channels_last))
+        return outputs[:count], value[:count]
 
     def _evaluate(
         self, planes: Planes, considered: Flags, network: torch.nn.Module | None = None
     ) -> tuple[Floats, Floats]:
         preferences = np.empty(considered.shape, np.float32)
         values = np.empty(len(planes), np.float32)
-        size = CHUNK // planes.shape[2]
+        size = self._chunk
         with torch.inference_mode():
             for first in range(0, len(planes), size):
                 rows = slice(first, first + size)
-                outputs, value = (network or self.network)(self._inputs(planes[rows]))
+                outputs, value = self._forward(network or self.network, planes[rows])
                 judged = self._judge(outputs, value, self._tensor(considered[rows]))
                 preferences[rows], values[rows] = (part.cpu().numpy() for part in judged)
         if not np.isfinite(values).all():
@@ -231,14 +242,11 @@ class NetworkLearner(Learner[N]):
         """
         shuffler = np.random.default_rng(draw_seed(self.practice.lanes.rng))
         order = shuffler.permutation(np.flatnonzero(steps.moves != NO_MOVE))
-        for batch in np.array_split(order, max(1, round(len(order) / self.settings.batch))):
+        for batch in np.array_split(order, max(1, -(-len(order) // self.settings.batch))):
             choices = len(self._symmetries) if symmetry else 1
             cells, moves = self._symmetries[shuffler.integers(choices)]
-            pieces = -(
-                -len(batch) * len(cells) // (CHUNK * (1 if self.device.type == "cpu" else 16))
-            )
-            for rows in np.array_split(batch, pieces):
-                outputs, value = self.network(self._inputs(steps.planes[rows].take(cells, axis=2)))
+            for rows in np.split(batch, range(self._chunk, len(batch), self._chunk)):
+                outputs, value = self._forward(self.network, steps.planes[rows].take(cells, axis=2))
                 considered = self._tensor(steps.considered[rows].take(moves, axis=1))
                 played = self._tensor(np.argsort(moves)[steps.moves[rows], None])
                 loss = self._loss(outputs, value, considered, played, self._tensor(returns[rows]))

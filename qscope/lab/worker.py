@@ -3,6 +3,7 @@
 The window opens a *session* in a worker and calls its methods; the session sends back plain data.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -110,7 +111,8 @@ class _Host:
     def end_session(self) -> None:
         if self.session:
             self.guarded(self.session.close, fatal=False)
-        self.session = None
+            self.session = None
+            gc.collect()  # its tables are large, and may be held by a cycle
 
     def run(self) -> None:
         threading.Thread(target=self.listen, daemon=True).start()
@@ -132,6 +134,8 @@ def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the window decides when to stop
     # Leave the window a core. Networks this small gain nothing from more than a few.
     os.environ["OMP_NUM_THREADS"] = str(max(1, min(4, (os.cpu_count() or 2) // 2)))
+    # torch's caches of code for each shape of batch would otherwise grow from run to run.
+    os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"] = os.environ["LRU_CACHE_CAPACITY"] = "96"
     host = _Host(pipe)
     with on_compile(host.count_compiled):
         host.run()

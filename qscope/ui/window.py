@@ -63,6 +63,9 @@ class Window:
             raise QscopeError(
                 f"Cannot open the window: {error}. train, match and list need none."
             ) from None
+        if pygame.display.get_driver() == "x11":
+            # X shows a surface directly. SDL's default, by way of OpenGL, is slower and far larger.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self.native.minimum_size = SMALLEST
         pygame.key.set_repeat(400, 60)
         self.gui = Gui()
