@@ -21,7 +21,7 @@ from agents.experience import (
 from agents.learner import Learner, check_size, prefixed, section
 from agents.network import make_network
 from agents.player import Assessment
-from agents.settings import BOARDS, Settings, setting
+from agents.settings import BOARDS, CELLS, Settings, setting
 from agents.table import Arrays, count_visits, look_up, make_table
 from game.base import Game
 from game.chance import draw_seed
@@ -68,7 +68,7 @@ class NetworkSettings(Settings):
         "Above 0, the network is convolutional throughout, with this many blocks.",
         (0, 20),
         live=False,
-        only="go",
+        only=CELLS,
     )
 
 
@@ -80,8 +80,8 @@ class NetworkLearner(Learner[N]):
         """`rounds` is the most that one batch of experience can span."""
         super().__init__(game, settings, seed)
         game = self.game
-        cells = game.shape[0] * game.shape[1]
-        if settings.blocks and not (settings.filters and 0 <= game.move_count - cells <= 1):
+        cells = game.view[0] * game.view[1]
+        if settings.blocks and not (settings.filters and game.moves_are_cells):
             raise QscopeError("blocks needs filters above 0, and a game whose moves are its cells.")
         rows = settings.games * (rounds + 2 + rounds // max(1, game.move_cap // 4))
         check_size("A batch of experience", rows * row_bytes(game), "'games'")
@@ -140,17 +140,17 @@ class NetworkLearner(Learner[N]):
     def _chunk(self) -> int:
         """How many positions go through the network at once, which bounds its working memory."""
         cells = CHUNK if self.device.type == "cpu" else 16 * CHUNK
-        return 1 << (cells // self._store.planes.shape[2]).bit_length() - 1
+        return 1 << (cells // (self.game.view[0] * self.game.view[1])).bit_length() - 1
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)
 
     def _forward(self, network: torch.nn.Module, planes: Planes) -> tuple[Tensor, Tensor]:
-        """Batches are padded to a few sizes: torch keeps megabytes of code for each size it meets."""
+        """Batches are padded to a few sizes: torch keeps megabytes of code for each size."""
         count = len(planes)
         if spare := -count % (1 << max(0, count.bit_length() - 2)):
             planes = np.concatenate([planes, planes[:spare]])
-        boards = self._tensor(planes).view(*planes.shape[:2], *self.game.shape)
+        boards = self._tensor(planes).view(*planes.shape[:2], *self.game.view)
         outputs, value = network(boards.to(torch.float32, memory_format=torch.channels_last))
         return outputs[:count], value[:count]
 

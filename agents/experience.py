@@ -33,7 +33,7 @@ class Experience(NamedTuple):
 
 def make_experience(game: Game, rows: int) -> Experience:
     return Experience(
-        planes=np.zeros((rows, game.planes, game.shape[0] * game.shape[1]), np.uint8),
+        planes=np.zeros((rows, game.planes, game.view[0] * game.view[1]), np.uint8),
         considered=np.zeros((rows, game.move_count), np.bool_),
         moves=np.zeros(rows, np.int64),
         explored=np.zeros(rows, np.bool_),

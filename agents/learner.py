@@ -127,6 +127,8 @@ class Learner(Player, Generic[S]):
     def face(self, opponent: Player | None, name: str | None = None) -> None:
         """Practise against `opponent`, known as `name`, from now on; None means self-play."""
         if opponent is not None:
+            if self.game.solo:
+                raise QscopeError(f"{self.game.name} is a game for one; leave the opponent out.")
             opponent.check_plays(self.game)
             name = name or opponent.name
         if name != self.opponent_name:
@@ -134,6 +136,13 @@ class Learner(Player, Generic[S]):
         self.opponent_name = name
         mirror = self._act_exploring if self.game.simultaneous else None
         self.practice.opponent = mirror if opponent is None else opponent.act
+
+    def change_rules(self, game: Game) -> None:
+        """Go on, knowing what it knows, in a changed game of the same size."""
+        self.check_plays(game)
+        self._abandon_games()
+        self.game = self.practice.game = game
+        self.practice.lanes.states[:] = game.new_states(1)
 
     def _abandon_games(self) -> None:
         self.advance(self._uncounted)

@@ -73,7 +73,8 @@ def _expand(rules: Rules, tree: Tree, parent: int, seat: int, rng: Ints) -> None
 @inline
 def _select(tree: Tree, parent: int) -> int:
     node = tree.nodes[parent]
-    bonus = EXPLORATION * math.sqrt(math.log(node["visits"] + 1.0))
+    scale = 1.0 if tree.exact else max(1.0, abs(node["total"]) / (node["visits"] + 1))  # of returns
+    bonus = EXPLORATION * scale * math.sqrt(math.log(node["visits"] + 1.0))
     best, best_score = node["first"], -math.inf
     for index in range(node["first"], node["first"] + node["count"]):
         child = tree.nodes[index]
@@ -182,7 +183,7 @@ class TreeSearch(Player):
             state=game.start().state,
             scratch=game.scratch(),
             simultaneous=game.simultaneous,
-            exact=not game.simultaneous,
+            exact=not (game.simultaneous or game.solo),
             move_count=game.move_count,
             horizon=game.move_cap,
         )

@@ -16,7 +16,7 @@ class Dense(nn.Module):
 
     def __init__(self, game: Game, filters: int, hidden: int) -> None:
         super().__init__()
-        rows, columns = game.shape
+        rows, columns = game.view
         first: list[nn.Module]
         if filters:
             side = min(PATCH, rows, columns)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from agents.exploration import pick
 from agents.values import Decision, MoveValue, MoveValues
@@ -55,14 +56,28 @@ class Player(ABC):
     def act(self, states: Ints, seats: Ints, rng: Ints) -> Ints:
         return self.pick(self.assess(states, seats, rng), rng)[0]
 
+    def reply(self, state: Ints, seat: int, rng: Ints) -> int:
+        """`act` for a single state."""
+        return int(self.act(state[None], np.array([seat], np.int64), rng)[0])
+
+    def chances(self, view: Assessment, epsilon: float) -> NDArray[np.float64]:
+        """The probability of each move being played at this ε."""
+        liking = np.where(view.considered, view.preferences, -np.inf).astype(float)
+        by_policy = self.kind in ("policy", "fixed")
+        chosen = np.maximum(liking, 0) if by_policy else liking == liking.max(1, keepdims=True)
+        anything = view.considered / view.considered.sum(1, keepdims=True)
+        return np.asarray(
+            (1 - epsilon) * chosen / chosen.sum(1, keepdims=True) + epsilon * anything
+        )
+
     def describe(self, view: Assessment, row: int, state: Ints, epsilon: float = 0.0) -> MoveValues:
         """One row of an assessment, by move name, with the chances of play at this ε."""
         considered = view.considered[row]
         liking = np.where(considered, view.preferences[row], -np.inf).astype(float)
         best = considered & (liking == liking.max())
-        by_policy = self.kind in ("policy", "fixed")
-        chosen = np.maximum(liking, 0) if by_policy else best
-        chances = (1 - epsilon) * chosen / chosen.sum() + epsilon * considered / considered.sum()
+        (chances,) = self.chances(
+            Assessment(considered[None], view.preferences[row, None]), epsilon
+        )
         legal = np.flatnonzero(self.game.move_mask(state[None], sensible=False)[0])
         order = legal[np.argsort(-liking[legal], kind="stable")]
         absent = [None] * len(order)
@@ -110,14 +125,21 @@ class Player(ABC):
         return self.decision(values, int(seats[0]), moves[0], explored[0])
 
     def check_plays(self, game: Game) -> None:
-        if game.board_name != self.game.board_name:
+        """What was learned may be tried under other rules; a search needs the true ones."""
+        if game is self.game or game == self.game:
+            return
+        if self.kind == "search" or game.board_name != self.game.board_name:
             raise QscopeError(f"{self.name} plays {self.game.name}, not {game.name}.")
 
     def _as_batch(self, position: Position, seat: int | None) -> tuple[Ints, Ints]:
         self.check_plays(position.game)
         if position.is_over:
             raise QscopeError("The game is over, so there is no move to choose.")
-        seat = position.to_move if seat is None else whole_number("The seat", seat, 0, 1)
+        seat = (
+            position.to_move
+            if seat is None
+            else whole_number("The seat", seat, 0, len(self.game.seats) - 1)
+        )
         if seat != position.to_move and not self.game.simultaneous:
             raise QscopeError(f"It is seat {position.to_move}'s turn, not seat {seat}'s.")
         return position.state[None], np.array([seat], np.int64)

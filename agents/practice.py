@@ -20,6 +20,8 @@ from game.rules import CHANCE, OVER, PLY, TO_MOVE, Rules, is_legal, joint_move, 
 
 Opponent = Callable[[Ints, Ints, Ints], Ints]  # (states, seats, rng) to moves
 
+RECENT = 32
+
 
 class Lanes(NamedTuple):
     states: Ints
@@ -29,6 +31,9 @@ class Lanes(NamedTuple):
     seeds: Ints  # the game's chance, and
     played: NDArray[np.int16]  # its moves: from these two a saved run rebuilds the state
     episodes: Ints  # one slot: the games begun
+    ended: NDArray[
+        np.float64
+    ]  # a ring of the returns of the latest games, then how many have ended
     rng: Ints
     scratch: Ints
     move_cap: int
@@ -47,6 +52,12 @@ def apply(rules: Rules, lanes: Lanes, lane: int, move: int, margin: float) -> fl
 
 
 @inline
+def note_ending(lanes: Lanes, lane: int) -> None:
+    lanes.ended[int(lanes.ended[RECENT]) % RECENT] = lanes.totals[lane]
+    lanes.ended[RECENT] += 1
+
+
+@inline
 def close_step(lanes: Lanes, lane: int, both_seats: bool) -> float:
     """End a step. Returns the factor for the next state's value: 1, −1, or 0 if the game is over.
 
@@ -54,6 +65,8 @@ def close_step(lanes: Lanes, lane: int, both_seats: bool) -> float:
     """
     state, mover = lanes.states[lane], lanes.seats[lane]
     lanes.idle[lane] = state[OVER] or state[PLY] >= lanes.move_cap
+    if lanes.idle[lane]:
+        note_ending(lanes, lane)
     if state[OVER]:
         return 0.0
     if both_seats:
@@ -142,10 +155,21 @@ class Practice:
             seeds=np.zeros(count, np.int64),
             played=np.zeros((count, game.move_cap + 2), np.int16),
             episodes=np.zeros(1, np.int64),
+            ended=np.zeros(RECENT + 1),
             rng=rng,
             scratch=game.scratch(),
             move_cap=game.move_cap,
         )
+
+    @property
+    def all_compiled(self) -> bool:
+        """Whether a kernel can play whole games with no help from Python."""
+        return self.opponent is None
+
+    def recent_return(self) -> float | None:
+        """The first player's mean return over the latest games, exploration and all."""
+        count = min(RECENT, int(self.lanes.ended[RECENT]))
+        return float(self.lanes.ended[:count].mean()) if count else None
 
     def position(self, lane: int) -> Position:
         return Position(self.game, self.lanes.states[lane].copy(), float(self.lanes.totals[lane]))

@@ -152,7 +152,7 @@ class QLearning(Learner[QSettings]):
 
     @property
     def lanes_in_use(self) -> int:
-        return len(self.moves) if self.practice.opponent else 1
+        return 1 if self.practice.all_compiled else len(self.moves)
 
     @property
     def _rates(self) -> Rates:
@@ -160,14 +160,14 @@ class QLearning(Learner[QSettings]):
         return Rates(now.alpha, now.gamma, now.epsilon, now.explore_steps, now.margin)
 
     def _line_up(self) -> Ints:
-        if self.practice.opponent:
+        if not self.practice.all_compiled:
             return super()._line_up()
         if self.practice.lanes.idle[0]:
             begin(self.game.rules, self.practice.lanes, 0, 0)
         return np.zeros(1, np.int64)
 
     def _work(self, most: int) -> None:
-        if self.practice.opponent:
+        if not self.practice.all_compiled:
             super()._work(most)
             return
         steps = min(most, 500_000 // self.game.move_count)  # a few milliseconds

@@ -19,6 +19,7 @@ class Method:
     title: str
     summary: str
     place: str  # module:class
+    tabular: bool = False
 
     def load(self) -> type[Learner[Any]]:
         module, _, name = self.place.partition(":")
@@ -30,6 +31,7 @@ LEARNERS = {
         "Q-learning",
         "Keeps a table with a value for each move it has tried.",
         "q_learning:QLearning",
+        tabular=True,
     ),
     "dqn": Method("DQN", "A neural network learns Q-values, and so can generalise.", "dqn:DQN"),
     "reinforce": Method(

@@ -7,9 +7,14 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from game.base import Game
-from game.errors import QscopeError, clean, quoted, unknown
+from game.documents import key_name
+from game.errors import QscopeError, quoted, unknown
 
-BOARDS = "board games"
+# The kinds of game to which a setting can be limited
+BOARDS = "two-player board games"
+SCORED = "games won by a margin"
+REPEATED = "rps"
+CELLS = "games whose moves are the cells of the board"
 
 
 def setting(
@@ -26,16 +31,12 @@ def setting(
     """Declare a setting that may take any value in `span`.
 
     `slider` narrows what the window offers, and `log` spaces it by ratios. A setting that is not
-    `live` shapes the learner, so it holds for a whole run. `only` is a game's name or BOARDS.
+    `live` shapes the learner, so it holds for a whole run. `only` limits it to a kind of game.
     """
     low, high = slider or span
     extra: dict[str, Any] = {"low": low, "high": high, "log": log, "live": live, "only": only}
     bounds: dict[str, Any] = {} if isinstance(default, bool) else {"ge": span[0], "le": span[1]}
     return Field(default, title=label, description=meaning, json_schema_extra=extra, **bounds)
-
-
-def setting_name(typed: str) -> str:
-    return clean(typed).replace("-", "_")
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,13 @@ class Knob:
     only: str
 
     def matters_in(self, game: Game) -> bool:
-        return self.only in ("", game.family) or (self.only == BOARDS and not game.simultaneous)
+        return {
+            "": True,
+            BOARDS: not (game.simultaneous or game.solo),
+            SCORED: game.keeps_score,
+            REPEATED: game.simultaneous,
+            CELLS: game.moves_are_cells,
+        }[self.only]
 
 
 class Settings(BaseModel):
@@ -64,7 +71,7 @@ class Settings(BaseModel):
         0.0,
         "Reward for the margin",
         "The share of the final reward that comes from the size of the win, not the win itself.",
-        only="go",
+        only=SCORED,
     )
     games: int = setting(
         256,
@@ -80,13 +87,13 @@ class Settings(BaseModel):
         "How many past throws make the state.",
         (0, 4),
         live=False,
-        only="rps",
+        only=REPEATED,
     )
 
     @classmethod
     def read(cls, given: Mapping[str, object]) -> Self:
         """Settings from names and values as users type them. Raises QscopeError for a bad one."""
-        values = {setting_name(name): value for name, value in given.items()}
+        values = {key_name(name): value for name, value in given.items()}
         for name, value in values.items():
             if name not in cls.model_fields:
                 raise unknown("setting", name, cls.model_fields)

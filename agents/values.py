@@ -29,6 +29,7 @@ class Decision:
     values: MoveValues | None = None
     explored: bool | None = None  # None unless a learner chose the move
     note: str = ""
+    outcome: int = 0  # where chance acts: which of the move's outcomes came about
 
 
 class Update(NamedTuple):

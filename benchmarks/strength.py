@@ -67,7 +67,10 @@ def losing_lines(agent):
 def against_random_and_search(agent):
     result = qscope.play_match(agent.game, agent, "random", games=1000, seed=0)
     search = qscope.play_match(agent.game, agent, "mcts:300", games=400, seed=0)
-    return f"wins {result.wins / result.games:.1%} against random, scores {search.score:.1%} against mcts:300"
+    return (
+        f"wins {result.wins / result.games:.1%} against random, "
+        f"scores {search.score:.1%} against mcts:300"
+    )
 
 
 ROWS = [
@@ -82,8 +85,8 @@ ROWS = [
 if __name__ == "__main__":
     for game, learner, seconds, judge in ROWS:
         print(
-            f"{game} {learner}\n  untrained: {judge(qscope.train(game, learner, steps=0, seed=100))}"
+            f"{game} {learner}\n  at 0 s: {judge(qscope.train(game, learner, steps=0, seed=100))}"
         )
         for seed in range(100, 100 + int(sys.argv[1] if sys.argv[1:] else 3)):
             agent = qscope.train(game, learner, seconds=seconds, seed=seed)
-            print(f"  {seconds} s, seed {seed}, {agent.steps:,} moves: {judge(agent)}", flush=True)
+            print(f"  {seconds} s, {agent.steps:,} moves: {judge(agent)}", flush=True)

@@ -106,7 +106,8 @@ def main():
         times = frame_times(window)
         print(
             f"{game} {method}: median frame {np.median(times):.1f} ms, 99% under "
-            f"{np.percentile(times, 99):.1f} ms, {learn.status.rate:,.0f} moves/s, {memory():.0f} MB",
+            f"{np.percentile(times, 99):.1f} ms, "
+            f"{learn.status.rate:,.0f} moves/s, {memory():.0f} MB",
             flush=True,
         )
     learn.save(lambda path: window.start_watch(learn.game, [str(path)] * 2))

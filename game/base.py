@@ -1,6 +1,6 @@
 """A game as Python sees it: its compiled rules, and the names and facts that go with them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -11,6 +11,8 @@ from game.compiled import Flags, Ints
 from game.errors import QscopeError, clean, quoted, unknown
 from game.position import Position
 from game.rules import Rules, mark_moves, start
+
+SWITCHES = {"on": "1", "true": "1", "yes": "1", "off": "0", "false": "0", "no": "0"}
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,12 @@ class Option:
     high: float
     step: float = 1
     offered: tuple[float, ...] = ()  # the window's menu, where not every value belongs in it
+    binding: bool = False  # an agent learned with one value cannot play with another
+    words: Callable[[float], str] = "{:g}".format  # a value as a menu shows it
 
     def read(self, game: str, value: object) -> float:
         try:
-            number = float(str(value))
+            number = float(SWITCHES.get(clean(str(value)), str(value)))
         except ValueError:
             number = np.nan
         if not (self.low <= number <= self.high and number % self.step == 0):
@@ -43,6 +47,12 @@ class Option:
         return self.offered or tuple(np.arange(self.low, self.high + self.step, self.step).tolist())
 
 
+def board_size(default: int, low: int, high: int, step: int = 1) -> Option:
+    return Option(
+        "size", "Size", default, low, high, step, binding=True, words="{0:g}×{0:g}".format
+    )
+
+
 class Game:
     """One game with its options fixed. Making one compiles nothing; `start` does."""
 
@@ -54,6 +64,9 @@ class Game:
     options: ClassVar[tuple[Option, ...]] = ()
     seats: ClassVar[tuple[str, ...]]
     simultaneous: ClassVar[bool] = False
+    by_chance: ClassVar[bool] = False  # a move may have several `outcomes`
+    endless: ClassVar[bool] = False  # it need never end, so any play of it stops at `move_cap`
+    keeps_score: ClassVar[bool] = False  # its rules have a `margin`
     opening_plies: ClassVar[int] = 4  # random moves that vary a match between predictable agents
 
     rules: Rules
@@ -78,6 +91,27 @@ class Game:
             raise unknown(f"{cls.family} option", name, options)
         return cls(**{name: options[name].read(cls.family, given[name]) for name in given})
 
+    @classmethod
+    def parse(cls, detail: str | None, options: Mapping[str, object]) -> "Game":
+        """The game from what follows the colon in its name, and from further options."""
+        given: dict[str, object] = {}
+        for part in () if detail is None else clean(detail).split(","):
+            option, _, value = part.rpartition("=")
+            option = option.strip() or (cls.options[0].name if cls.options else "size")
+            if option in given:
+                raise QscopeError(f"The {option} is given twice; write it like 'go:9,komi=6.5'.")
+            given[option] = value.strip()
+        return cls.configure({**given, **options})
+
+    @classmethod
+    def restore(cls, name: str, source: str | None) -> "Game":
+        return cls.parse(name.partition(":")[2] or None, {})
+
+    @property
+    def source(self) -> str | None:
+        """What, besides its name, a file must keep to `restore` this game."""
+        return None
+
     @property
     def name(self) -> str:
         """The name that makes this game again, such as `go:9,komi=6.5`."""
@@ -91,7 +125,34 @@ class Game:
     @property
     def board_name(self) -> str:
         """Games with one board name can share agents."""
-        return f"{self.family}:{self.shape[0]}" if "size" in self.values else self.family
+        return ":".join(
+            [self.family, *(f"{self.values[o.name]:g}" for o in self.options if o.binding)]
+        )
+
+    @property
+    def short_name(self) -> str:
+        """For the names of files."""
+        return f"{self.family}{self.shape[0]}" if "size" in self.values else self.board_name
+
+    @property
+    def variants(self) -> list[str]:
+        """The refinements of a preset that apply, in order: the sizes up to its own."""
+        return [str(size) for size in range(1, int(self.values.get("size", 0)) + 1)]
+
+    @property
+    def solo(self) -> bool:
+        return len(self.seats) == 1
+
+    @property
+    def view(self) -> tuple[int, int]:
+        """The rows and columns of each plane that a network sees."""
+        return self.shape
+
+    @property
+    def moves_are_cells(self) -> bool:
+        """Whether the moves are the cells in order, then at most one more, such as a pass."""
+        cells = self.shape[0] * self.shape[1]
+        return not (self.simultaneous or self.solo) and 0 <= self.move_count - cells <= 1
 
     @property
     def title(self) -> str:
@@ -114,7 +175,7 @@ class Game:
             return number
         if self.move_count <= 9:
             raise unknown("move", str(text), self.move_names)
-        names = sorted(set(self.move_names) - {"pass"}, key=lambda name: (len(name), name))
+        names = sorted(set(self.move_names) - {"pass", "swap"}, key=lambda name: (len(name), name))
         raise QscopeError(
             f"{quoted(text)} is not a move of {self.title}; its points run from {names[0]} to "
             f"{names[-1]}."
@@ -145,7 +206,7 @@ class Game:
 
     def symmetries(self) -> list[tuple[Ints, Ints]]:
         """Pairs of (cell order, move order) that turn a position into one that plays the same."""
-        return [(np.arange(self.shape[0] * self.shape[1]), np.arange(self.move_count))]
+        return [(np.arange(self.view[0] * self.view[1]), np.arange(self.move_count))]
 
     def remembering(self, memory: int) -> "Game":
         """This game as seen by an agent that recalls `memory` rounds. Boards hide nothing."""
@@ -158,8 +219,26 @@ class Game:
         """The cells that decided a finished game, in order."""
         return ()
 
+    def ending(self, position: Position) -> str:
+        """In a few words, how a finished game ended."""
+        line = self.winning_line(position)
+        return f"{len(line)} in a row" if line else "The board is full"
+
+    def facts(self, position: Position) -> str:
+        """In a few words, what the board itself doesn't show."""
+        return ""
+
+    def outcomes(self, position: Position, move: int) -> list[tuple[float, Position, float]]:
+        """Each (probability, next position, first player's reward) of a move, possible or not."""
+        after = position.play(self.move_names[move])
+        return [(1.0, after, after.returns[0] - position.returns[0])]
+
+    def outcome(self, state: Ints) -> int:
+        """Which of its `outcomes` the last move had."""
+        return 0
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and self.name == other.name
+        return isinstance(other, Game) and (self.name, self.source) == (other.name, other.source)
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -5,6 +5,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
+from game.chance import scramble
 from game.compiled import Ints, inline
 
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
@@ -26,6 +27,12 @@ def square_symmetries(size: int, move_count: int) -> list[tuple[Ints, Ints]]:
     cells = np.arange(size * size).reshape(size, size)
     orders = [np.rot90(side, turns).flatten() for side in (cells, cells.T) for turns in range(4)]
     return [(order, np.append(order, np.arange(size * size, move_count))) for order in orders]
+
+
+@inline
+def stone_hash(cell: int, colour: int) -> np.int64:
+    """A board's hash is the exclusive or of its stones'. Saved agents depend on it."""
+    return np.int64(scramble(2 * cell + colour))
 
 
 @inline

@@ -1,11 +1,21 @@
 """The error for a user's mistake, and the reading of names that users type."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class QscopeError(ValueError):
     """A mistake that the user can mend. The message is one line naming the cause and the cure."""
+
+
+@contextmanager
+def explained(action: str, path: object) -> Iterator[None]:
+    """Turn the system's refusal into a one-line error."""
+    try:
+        yield
+    except OSError as error:
+        raise QscopeError(f"Cannot {action} {path}: {error.strerror or error}.") from None
 
 
 def clean(name: str) -> str:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.base import Game, Option
+from game.base import Game, Option, board_size
 from game.boards import names_from_bottom, square_symmetries
 from game.chance import make_rng
 from game.compiled import Ints, kernel
+from game.errors import QscopeError
 from game.go_rules import CAPTURES, COLOUR, GAME_LIMIT, HEAD, PASSES, REACH, GoRules
 from game.position import Position
 from game.rules import EMPTY, FIRST, OVER, PLY, SECOND, copy_state
@@ -50,9 +51,20 @@ class Go(Game):
         "........./...XO..../..XXO.O../...XO..../..X.XO.../....XO.O./..X.XXO../....XOO../........."
     )
     options = (
-        Option("size", "Size", 9, 5, 19),
-        Option("komi", "Komi", 7.5, -150, 150, step=0.5, offered=(0, 0.5, 5.5, 6.5, 7, 7.5)),
+        board_size(9, 5, 19),
+        Option(
+            "komi",
+            "Komi",
+            7.5,
+            -150,
+            150,
+            0.5,
+            (0, 0.5, 5.5, 6.5, 7, 7.5),
+            words="Komi {:g}".format,
+        ),
+        Option("handicap", "Handicap stones", 0, 0, 9, words=lambda n: f"H{n:g}" if n else "Even"),
     )
+    keeps_score = True
     seats = ("Black", "White")
 
     rules: GoRules
@@ -62,7 +74,12 @@ class Go(Game):
     def __init__(self, **values: float) -> None:
         super().__init__(**values)
         size = int(self.values["size"])
-        self.rules = GoRules.of(size, float(self.values["komi"]))
+        handicap = int(self.values["handicap"])
+        most = 0 if size < 7 else 4 if size == 7 or size % 2 == 0 else 9
+        if handicap == 1 or handicap > most:
+            allowed = f"0, or from 2 to {most}" if most else "0"
+            raise QscopeError(f"On {size}×{size} the handicap must be {allowed}, not {handicap}.")
+        self.rules = GoRules.of(size, float(self.values["komi"]), handicap)
         self.state_size = self.rules.state_size()
         self.shape = (size, size)
         self.move_names = (*names_from_bottom(size), "pass")
@@ -80,10 +97,9 @@ class Go(Game):
             return "the stone would have no liberty (suicide)"
         return "it would repeat an earlier position (ko)"
 
-    def captures(self, position: Position) -> tuple[int, int]:
-        """How many stones each player has taken."""
+    def facts(self, position: Position) -> str:
         black, white = position.state[CAPTURES : CAPTURES + 2].tolist()
-        return black, white
+        return f"komi {self.rules.komi:g} · captures {black}–{white}"
 
     def group(self, position: Position, cell: int) -> frozenset[int]:
         """The cells of the group at `cell`; none if it is empty."""

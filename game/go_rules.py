@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.chance import below, scramble
+from game.boards import stone_hash
+from game.chance import below
 from game.compiled import Ints, Planes, inline, kernel
 from game.rules import (
     EMPTY,
@@ -50,12 +51,8 @@ BELOW = 11  # while counting: the point under this one on the stack
 RECORD = 12
 
 BORDER = 3
+HANDICAP = ((2, 0), (0, 2), (0, 0), (2, 2), (1, 0), (1, 2), (2, 1), (0, 1))  # of nine star points
 GAME_LIMIT = 10  # a game is scored as it stands after this many moves for each point of the board
-
-
-@inline
-def _stone_hash(move: int, colour: int) -> np.int64:
-    return np.int64(scramble(2 * move + colour))
 
 
 @inline
@@ -87,15 +84,16 @@ def _join(state: Ints, head: int, other: int) -> None:
 class _Parameters(NamedTuple):
     size: int
     komi: float
+    handicap: int
     empty_list: int  # the slot where the list of empty points starts
     history: int  # the slot where the hashes start
 
 
 class GoRules(_Parameters, Rules):
     @classmethod
-    def of(cls, size: int, komi: float) -> "GoRules":
+    def of(cls, size: int, komi: float, handicap: int) -> "GoRules":
         empty_list = POINTS + ((size + 2) * (size + 1) + 1) * RECORD
-        return cls(size, komi, empty_list, empty_list + size * size)
+        return cls(size, komi, handicap, empty_list, empty_list + size * size)
 
     def state_size(self) -> int:
         return self.history + GAME_LIMIT * self.size**2 + 1
@@ -116,6 +114,18 @@ class GoRules(_Parameters, Rules):
         for move in range(self.size**2):
             state[self.point(move) + MOVE] = move
             self.vacate(state, self.point(move))
+        for number in range(self.handicap):
+            self.place(state, self.point(self.handicap_move(number)), FIRST)
+            state[TO_MOVE], state[self.history] = 1, state[HASH]
+
+    @inline
+    def handicap_move(self, number: int) -> int:
+        """The Go Text Protocol's fixed placement. An odd handicap from 5 ends in the centre."""
+        near = 3 if self.size >= 13 else 2
+        lines = near, self.size // 2, self.size - 1 - near
+        centre = self.handicap % 2 == 1 and number == self.handicap - 1 > 3
+        row, column = (1, 1) if centre else HANDICAP[number]
+        return lines[row] * self.size + lines[column]
 
     @inline
     def vacate(self, state: Ints, point: int) -> None:
@@ -133,7 +143,7 @@ class GoRules(_Parameters, Rules):
 
         state[point + COLOUR] = colour
         state[point + HELD] |= colour
-        state[HASH] ^= _stone_hash(state[point + MOVE], colour)
+        state[HASH] ^= stone_hash(state[point + MOVE], colour)
         state[point + HEAD] = state[point + NEXT] = point
         state[point + STONES] = 1
         state[point + LIBERTIES] = state[point + LIBERTY_SUM] = state[point + LIBERTY_SQUARES] = 0
@@ -154,7 +164,7 @@ class GoRules(_Parameters, Rules):
         state[CAPTURES + captor - FIRST] += state[head + STONES]
         stone = head
         for _ in range(state[head + STONES]):
-            state[HASH] ^= _stone_hash(state[stone + MOVE], 3 - captor)
+            state[HASH] ^= stone_hash(state[stone + MOVE], 3 - captor)
             self.vacate(state, stone)
             for near in self.around(stone):
                 if state[near + COLOUR] == captor:
@@ -194,7 +204,7 @@ class GoRules(_Parameters, Rules):
         colour = FIRST + state[TO_MOVE]
         if not state[point + HELD] & colour:
             return False  # no earlier board had this stone
-        after = state[HASH] ^ _stone_hash(state[point + MOVE], colour)
+        after = state[HASH] ^ stone_hash(state[point + MOVE], colour)
         nears = self.around(point)
         for index in range(4):
             head = state[nears[index] + HEAD]
@@ -204,7 +214,7 @@ class GoRules(_Parameters, Rules):
                 continue
             stone = head
             for _ in range(state[head + STONES]):
-                after ^= _stone_hash(state[stone + MOVE], 3 - colour)
+                after ^= stone_hash(state[stone + MOVE], 3 - colour)
                 stone = state[stone + NEXT]
         earlier = state[self.history : self.history + state[PLY]]
         matches = 0

@@ -1,19 +1,22 @@
 """One immutable moment of a game."""
 
+from random import Random
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from game.compiled import Ints, kernel
 from game.errors import QscopeError
-from game.rules import LAST_CELL, OVER, PLY, TO_MOVE, Rules, is_legal, read_board
+from game.rules import CHANCE, LAST_CELL, OVER, PLY, TO_MOVE, Rules, is_legal, read_board
 
 if TYPE_CHECKING:
     from game.base import Game
 
+_FRESH = Random()
+
 
 @kernel
-def _play_if_legal(rules: Rules, state: Ints, move: int, scratch: Ints) -> float:
+def play_if_legal(rules: Rules, state: Ints, move: int, scratch: Ints) -> float:
     """The reward, or NaN for an illegal move."""
     return rules.play(state, move) if is_legal(rules, state, move, scratch) else np.nan
 
@@ -41,6 +44,11 @@ class Position:
     @property
     def is_over(self) -> bool:
         return bool(self._state.item(OVER))
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether a game that need never end has used up its moves."""
+        return self.game.endless and self.ply >= self.game.move_cap and not self.is_over
 
     @property
     def ply(self) -> int:
@@ -74,9 +82,15 @@ class Position:
         count = self.game.rules.legal_moves(self._state, moves)
         return [names[move] for move in moves[:count].tolist()]
 
-    def play(self, *moves: str) -> "Position":
+    def outcomes(self, move: str) -> list[tuple[float, "Position", float]]:
+        """Each (probability, next position, first player's reward) that a move can lead to."""
+        self.play(move)  # raises if it cannot be played
+        return [found for found in self.game.outcomes(self, self.game.read_move(move)) if found[0]]
+
+    def play(self, *moves: str, rng: "np.random.Generator | Random | None" = None) -> "Position":
         """The position after a move, or after one move a player where they move at once.
 
+        Where chance acts it draws on `rng`, or on fresh randomness.
         Raises QscopeError, with the reason, for a move that cannot be played.
         """
         game = self.game
@@ -86,10 +100,12 @@ class Position:
             wanted = "one move for each player" if game.simultaneous else "one move"
             raise QscopeError(f"{game.title} takes {wanted} at a time, not {len(moves)}.")
         state, move = self._state.copy(), game.read_move(moves[0])
+        if game.by_chance:
+            state[CHANCE] = int((rng or _FRESH).random() * 2**53)
         if game.simultaneous:
             reward = game.rules.play(state, move * game.move_count + game.read_move(moves[1]))
         else:
-            reward = _play_if_legal(game.rules, state, move, game.scratch())
+            reward = play_if_legal(game.rules, state, move, game.scratch())
         if reward != reward:
             reason = game.why_illegal(self, move)
             raise QscopeError(f"{game.move_names[move]} cannot be played: {reason}.")

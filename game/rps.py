@@ -63,7 +63,17 @@ class RockPaperScissors(Game):
     family_title = "Rock-paper-scissors"
     summary = "Both throw at once. Rock beats scissors, scissors beat paper, paper beats rock."
     look = "hands"
-    options = (Option("throws", "Throws", 20, 1, 10_000, offered=(5, 10, 20, 50, 100)),)
+    options = (
+        Option(
+            "throws",
+            "Throws",
+            20,
+            1,
+            10_000,
+            offered=(5, 10, 20, 50, 100),
+            words="{:g} throws".format,
+        ),
+    )
     seats = ("Left", "Right")
     simultaneous = True
     opening_plies = 1
@@ -80,6 +90,10 @@ class RockPaperScissors(Game):
 
     def remembering(self, memory: int) -> Game:
         return RockPaperScissors(memory, **self.values)
+
+    def ending(self, position: Position) -> str:
+        wins = self.wins(position)
+        return f"{max(wins)} throws to {min(wins)}, with {position.ply - sum(wins)} tied"
 
     @staticmethod
     def recent_throws(position: Position) -> list[tuple[int, int]]:

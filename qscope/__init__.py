@@ -4,7 +4,8 @@ from game.base import Game
 from game.errors import QscopeError
 from game.position import Position
 from game.registry import make_game
-from qscope.api import Agent, load_agent, play_match, train
+from qscope.api import Agent, load_agent, pettingzoo_env, play_match, train
+from qscope.bridges.registration import register_environments
 from qscope.formats.replay import Replay, load_replay
 from qscope.lab.match import MatchResult
 
@@ -18,6 +19,9 @@ __all__ = [
     "load_agent",
     "load_replay",
     "make_game",
+    "pettingzoo_env",
     "play_match",
     "train",
 ]
+
+register_environments()

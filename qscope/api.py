@@ -1,19 +1,25 @@
 """The Python API. Everything runs in the caller's process; a mistake raises QscopeError."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from agents.learner import Learner
 from agents.player import Player
 from agents.values import MoveValue
 from game.base import Game
 from game.errors import QscopeError
+from game.external import External
 from game.position import Position
 from game.registry import make_game
 from qscope.formats.agent_file import save_agent
 from qscope.lab.library import find_player
 from qscope.lab.match import MatchResult, play_games
-from qscope.lab.training import Plan, run_training
+from qscope.lab.training import Plan, game_to_learn, run_training
+
+if TYPE_CHECKING:
+    from qscope.bridges.zoo_env import ZooEnv
 
 
 class Agent:
@@ -39,6 +45,12 @@ class Agent:
         """Its best move, with no exploration. In rock-paper-scissors it samples its policy."""
         return self._player.choose(position, seat)
 
+    def act(self, observation: int | Sequence[int]) -> int:
+        """Its best action for an observation of the `gym:` environment that it learned."""
+        if not isinstance(self.game, External):
+            raise QscopeError(f"{self.name} plays {self.game.name}; give choose() a position.")
+        return int(self.choose(self.game.position(observation)))
+
     def analyze(self, position: Position, seat: int | None = None) -> dict[str, MoveValue]:
         """Each legal move's `q`, `probability` and `visits`, the most liked move first."""
         return self._player.analyze(position, seat).moves
@@ -56,7 +68,7 @@ class Agent:
 AgentLike = Agent | str | PathLike[str]
 
 
-def _player(agent: AgentLike, game: Game) -> Player:
+def player_of(agent: AgentLike, game: Game) -> Player:
     return agent._player if isinstance(agent, Agent) else find_player(str(agent), game)
 
 
@@ -79,7 +91,7 @@ def train(
     preset. With `steps` and a `seed` the result is repeatable.
     """
     plan = Plan(
-        make_game(game),
+        game_to_learn(game),
         learner,
         seconds=seconds,
         steps=steps,
@@ -99,7 +111,7 @@ def load_agent(
     name: str | PathLike[str], game: Game | str | None = None, *, seed: int | None = None
 ) -> Agent:
     """`random`, `mcts:N`, `biased:MOVE`, a saved agent's name, or a path."""
-    return Agent(find_player(str(name), None if game is None else make_game(game), seed))
+    return Agent(find_player(str(name), None if game is None else game_to_learn(game), seed))
 
 
 def play_match(
@@ -112,5 +124,12 @@ def play_match(
 ) -> MatchResult:
     """Play `games` games with the seats alternating. `record` is a folder for their replays."""
     game = make_game(game)
-    players = _player(agent, game), _player(rival, game)
+    players = player_of(agent, game), player_of(rival, game)
     return play_games(game, players, games, seed, None if record is None else Path(record))
+
+
+def pettingzoo_env(game: Game | str, render_mode: str | None = None, **options: object) -> "ZooEnv":
+    """A two-player game as a PettingZoo environment. Keywords are the game's options."""
+    from qscope.bridges.zoo_env import ZooEnv
+
+    return ZooEnv(make_game(game, **options), render_mode)

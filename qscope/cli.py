@@ -15,10 +15,12 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 
 from agents.registry import BUILT_IN, LEARNERS, learner_name
-from agents.settings import setting_name
 from game.base import Game
 from game.chance import fresh_seed
+from game.documents import key_name
 from game.errors import QscopeError, clean, quoted
+from game.external import External
+from game.grid import Grid, shipped_maps
 from game.registry import GAMES, make_game
 from qscope.formats.agent_file import may_write, save_agent
 from qscope.formats.files import check_writable, home
@@ -26,7 +28,7 @@ from qscope.formats.replay import read_replay
 from qscope.lab import library
 from qscope.lab.compiling import on_compile
 from qscope.lab.match import play_games
-from qscope.lab.training import Plan, run_training
+from qscope.lab.training import Plan, game_to_learn, run_training
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -136,7 +138,7 @@ def _read_assignments(assignments: list[str]) -> dict[str, str]:
             raise QscopeError(
                 f"--set takes KEY=VALUE, such as alpha=0.1, not {quoted(assignment)}."
             )
-        settings[setting_name(name)] = value
+        settings[key_name(name)] = value
     return settings
 
 
@@ -176,7 +178,7 @@ def train(
     """Train an agent and save it. Ctrl-C stops early and keeps what was learned."""
     settings = _read_assignments(assignments or [])
     plan = Plan(
-        make_game(game), learner, seconds, steps, seed, vs, device, config, resume, settings
+        game_to_learn(game), learner, seconds, steps, seed, vs, device, config, resume, settings
     )
     with _progress(f"{learner_name(learner)} on {plan.game.name}") as report:
         trainee, budget = plan.prepare()
@@ -210,13 +212,17 @@ def train(
         "seconds": round(took, 3),
         "seed": trainee.seed,
         "states_seen": trainee.states_seen,
+        "recent_return": trainee.practice.recent_return() if plan.game.solo else None,
         "interrupted": bool(interrupted),
     }
     summary = (
         f"{'Stopped early. ' if interrupted else ''}Learned from {trainee.steps:,} moves "
-        f"({took:.1f} s, seed {trainee.seed}). Saved to {path}\n"
-        f'Play it:  qscope play {plan.game.name} --vs "{name}"'
+        f"({took:.1f} s, seed {trainee.seed}). Saved to {path}"
     )
+    if result["recent_return"] is not None:
+        summary += f"\nMean return of its latest episodes, exploring: {result['recent_return']:.4g}"
+    if not isinstance(plan.game, External):
+        summary += f'\nPlay it:  qscope play {plan.game.name} --vs "{name}"'
     print(json.dumps(result) if as_json else summary)
 
 
@@ -244,6 +250,8 @@ def match(
         for pair in pairs:
             result = play_games(chosen, pair, games, seed, record, count)
             tally = {name: getattr(result, name) for name in ("wins", "draws", "losses", "score")}
+            if chosen.solo:
+                tally |= dict(zip(("return", "rival_return"), result.mean_returns, strict=True))
             results.append({"agent": pair[0].name, "rival": pair[1].name, **tally})
     if as_json:
         print(json.dumps({"game": chosen.name, "games": games, "seed": seed, "results": results}))
@@ -279,6 +287,7 @@ def list_all(as_json: AsJson = False) -> None:
 
 def _about(game: Game) -> str:
     ranges = [f"{o.name} {o.low:g} to {o.high:g}, default {o.default:g}" for o in game.options]
+    ranges += [f"grid:{name}" for name in (*shipped_maps(), "FILE.yaml") if isinstance(game, Grid)]
     return "; ".join([game.family_title, *ranges])
 
 

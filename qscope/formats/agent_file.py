@@ -1,6 +1,7 @@
 """Agent files: safetensors arrays, with a JSON header that says whose they are."""
 
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -13,9 +14,10 @@ from safetensors.numpy import load_file, save
 
 from agents.learner import Learner
 from agents.registry import LEARNERS, learner_name
-from game.errors import QscopeError
-from game.registry import make_game
-from qscope.formats.files import Stamp, check_stamp, damaged, explained, write_atomically
+from game.base import Game
+from game.errors import QscopeError, explained
+from game.registry import restore_game
+from qscope.formats.files import Stamp, check_stamp, damaged, write_atomically
 
 VERSION = 1
 SUFFIX = ".safetensors"
@@ -27,11 +29,16 @@ _own_files: WeakKeyDictionary[Learner[Any], set[str]] = WeakKeyDictionary()
 class Header(Stamp):
     id: str
     game: str
+    source: str | None = None  # what the game's name leaves out, such as a map
     learner: str
     settings: dict[str, bool | int | float]
     seed: int
     steps: int
     opponent: str | None
+
+    @cached_property
+    def played(self) -> Game:
+        return restore_game(self.game, self.source)
 
 
 def read_header(path: Path) -> Header:
@@ -43,7 +50,7 @@ def read_header(path: Path) -> Header:
     check_stamp(path, text, "agent", VERSION)
     try:
         header = Header.model_validate_json(text)
-        make_game(header.game)
+        header.played  # noqa: B018
         learner_name(header.learner)
     except (ValidationError, QscopeError) as error:
         raise damaged(path, error) from None
@@ -55,9 +62,7 @@ def load_learner(path: Path) -> Learner[Any]:
     header = read_header(path)
     kind = LEARNERS[learner_name(header.learner)].load()
     try:
-        learner = kind(
-            make_game(header.game), kind.settings_class.read(header.settings), header.seed
-        )
+        learner = kind(header.played, kind.settings_class.read(header.settings), header.seed)
         learner.unpack(load_file(path))
     except (ValueError, LookupError, TypeError, SafetensorError) as error:
         raise damaged(path, error) from None
@@ -83,6 +88,7 @@ def save_agent(learner: Learner[Any], path: Path, overwrite: bool = False) -> No
         version=VERSION,
         id=uuid4().hex,
         game=learner.game.name,
+        source=learner.game.source,
         learner=learner.method,
         settings=learner.settings.model_dump(),
         seed=learner.seed,

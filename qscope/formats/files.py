@@ -2,8 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -12,33 +10,13 @@ from uuid import uuid4
 import platformdirs
 from pydantic import BaseModel, ValidationError
 
-from game import base
-from game.errors import QscopeError
-
-SHIPPED = Path(base.__file__).parent.parent  # assets/ and configs/ lie beside the game package
+from game.errors import QscopeError, explained
 
 
 def home() -> Path:
     """The folder of saved agents and replays."""
     chosen = os.environ.get("QSCOPE_HOME")
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("qscope", False)
-
-
-@contextmanager
-def explained(action: str, path: Path) -> Iterator[None]:
-    """Turn the system's refusal into a one-line error."""
-    try:
-        yield
-    except OSError as error:
-        raise QscopeError(f"Cannot {action} {path}: {error.strerror or error}.") from None
-
-
-def read_limited(path: Path, most_bytes: int) -> bytes:
-    with explained("read", path), path.open("rb") as file:
-        content = file.read(most_bytes + 1)
-    if len(content) > most_bytes:
-        raise QscopeError(f"{path} is larger than the limit of {most_bytes >> 10:,} KB.")
-    return content
 
 
 def write_atomically(path: Path, content: bytes) -> None:

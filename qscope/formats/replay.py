@@ -1,6 +1,7 @@
 """Replays: a game's decisions in order, as versioned JSON."""
 
 from codecs import BOM_UTF8
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -12,15 +13,15 @@ from pydantic import BaseModel, Field, FiniteFloat
 
 from agents.values import Decision, MoveValue, MoveValues
 from game.base import Game
+from game.documents import read_limited
 from game.errors import QscopeError
 from game.position import Position
-from game.registry import make_game
+from game.registry import restore_game
 from qscope.formats.files import (
     Stamp,
     check_stamp,
     damaged,
     file_stem,
-    read_limited,
     write_atomically,
 )
 
@@ -28,6 +29,17 @@ VERSION = 1
 SUFFIX = ".json"
 MOST_BYTES = 64 * 2**20
 DIGITS = 4
+
+
+def play_turn(position: Position, turn: Sequence[Decision]) -> Position:
+    """The position after recorded decisions, with chance doing what it did at the time."""
+    if not position.game.by_chance:
+        return position.play(*(decision.move for decision in turn))
+    position.play(turn[0].move)  # raises if the game is over
+    outcomes = position.game.outcomes(position, position.game.read_move(turn[0].move))
+    if turn[0].outcome >= len(outcomes) or not outcomes[turn[0].outcome][0]:
+        raise QscopeError("its outcome is impossible.")
+    return outcomes[turn[0].outcome][1]
 
 
 @dataclass
@@ -60,7 +72,7 @@ class Replay:
         for number, turn in enumerate(self.turns, 1):
             due = [0, 1] if self.game.simultaneous else [positions[-1].to_move]
             try:
-                positions.append(positions[-1].play(*(decision.move for decision in turn)))
+                positions.append(play_turn(positions[-1], turn))
                 if [decision.seat for decision in turn] != due:
                     raise QscopeError("it is played out of turn.")
             except QscopeError as error:
@@ -70,13 +82,14 @@ class Replay:
     @property
     def stem(self) -> str:
         """A name for its file."""
-        return file_stem(f"{self.date:%Y-%m-%d-%H%M%S}", self.game.name, *self.players)
+        return file_stem(f"{self.date:%Y-%m-%d-%H%M%S}", self.game.short_name, *self.players)
 
     def save(self, path: Path) -> None:
         record = _Record(
             format="qscope-replay",
             version=VERSION,
             game=self.game.name,
+            source=self.game.source,
             players=self.players,
             seed=self.seed,
             date=self.date.replace(microsecond=0),
@@ -128,23 +141,30 @@ class _Decision(BaseModel):
     move: str
     explored: bool | None = None
     note: str = ""
+    outcome: Annotated[int, Field(ge=0)] = 0
     values: _Values | None = None
 
     @classmethod
     def of(cls, made: Decision) -> "_Decision":
         values = _Values.of(made.values) if made.values else None
         return cls(
-            seat=made.seat, move=made.move, explored=made.explored, note=made.note, values=values
+            seat=made.seat,
+            move=made.move,
+            explored=made.explored,
+            note=made.note,
+            outcome=made.outcome,
+            values=values,
         )
 
     def read(self, game: Game) -> Decision:
         move = game.move_names[game.read_move(self.move)]
         values = self.values.read(game) if self.values else None
-        return Decision(self.seat, move, values, self.explored, self.note)
+        return Decision(self.seat, move, values, self.explored, self.note, self.outcome)
 
 
 class _Record(Stamp):
     game: str
+    source: str | None = None
     players: tuple[str, ...]
     seed: int | None
     date: datetime
@@ -159,9 +179,11 @@ def read_replay(path: Path) -> Replay:
     check_stamp(path, text, "replay", VERSION)
     try:
         record = _Record.model_validate_json(text)
-        game = make_game(record.game)
+        game = restore_game(record.game, record.source)
         if len(record.players) != len(game.seats):
             raise ValueError(f"{game.title} needs {len(game.seats)} players")
+        if record.resigned is not None and len(game.seats) < 2:
+            raise ValueError("a lone player cannot resign")
         if not {*record.dead} <= game.move_numbers.keys() - {"pass"}:
             raise ValueError("a dead stone is not on the board")
         decisions = [decision.read(game) for decision in record.decisions]

@@ -12,6 +12,7 @@ from agents.values import Decision, Update
 from game.base import Game
 from qscope.formats.agent_file import may_write, save_agent
 from qscope.lab.compiling import Stopwatch
+from qscope.lab.field import Field, whole_field
 from qscope.lab.library import new_agent_path
 from qscope.lab.monitor import Monitor, Points
 from qscope.lab.scene import Frame, make_frame, make_scene
@@ -98,6 +99,10 @@ class LearnSession(Session):
         self.opponent = set_opponent(self.learner, opponent)
         self._send_status()
 
+    def change_map(self, game: Game) -> None:
+        self.learner.change_rules(game)
+        self._new_sample()
+
     def save(self) -> None:
         if self.path is None or not may_write(self.learner, self.path):
             self.path = new_agent_path(self.learner)
@@ -117,8 +122,8 @@ class LearnSession(Session):
         values = (
             {} if after.is_over else {seat: self.learner.analyze(after, seat, self.learner.epsilon)}
         )
-        landed = after if game.simultaneous else step.before.play(step.decision.move)
-        frame = make_frame(make_scene(after), values, [step.decision], [landed])
+        landed = after if game.simultaneous or game.solo else step.before.play(step.decision.move)
+        frame = make_frame(make_scene(after), values, [step.decision], [landed], self._field())
         self.link.send(
             LearnFrame(frame, self._players(step.decision.seat), sample=False, update=step.update)
         )
@@ -157,7 +162,7 @@ class LearnSession(Session):
     def _new_sample(self) -> None:
         self._positions = [self.learner.game.start()]
         self._decisions: list[Decision] = []
-        self._seat = self.learner.episodes % 2  # the learner's, when it has an opponent
+        self._seat = self.learner.episodes % len(self.learner.game.seats)  # the learner's
         self._show_sample()
 
     def _move_sample(self) -> None:
@@ -179,10 +184,15 @@ class LearnSession(Session):
             self._next.append(rival.decide(position, seat) if rival else own)
             if own.values and not (rival and position.game.simultaneous):
                 values[seat] = own.values
-        frame = make_frame(make_scene(position), values, self._decisions, self._positions)
+        frame = make_frame(
+            make_scene(position), values, self._decisions, self._positions, self._field()
+        )
         self.link.send(LearnFrame(frame, self._players(self._seat), sample=True))
         pause = min(0.6, max(0.12, 15 / position.game.move_cap))
         self._sample_due = perf_counter() + (FINAL_PAUSE if position.is_over else pause)
+
+    def _field(self) -> Field | None:
+        return whole_field(self.learner, self.learner.game, self.learner.epsilon)
 
     def _players(self, seat: int) -> list[str]:
         """Who sits where, when the learner has `seat`."""

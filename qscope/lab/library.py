@@ -10,11 +10,10 @@ from agents.player import Player
 from agents.registry import BUILT_IN, LEARNERS, is_built_in, make_built_in
 from game.base import Game
 from game.chance import make_rng
-from game.errors import QscopeError, clean, unknown
-from game.registry import make_game
+from game.errors import QscopeError, clean, explained, unknown
 from qscope.formats import agent_file, replay
 from qscope.formats.agent_file import Header, load_learner, read_header
-from qscope.formats.files import explained, file_stem, free_path, home, newest_first
+from qscope.formats.files import file_stem, free_path, home, newest_first
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class SavedAgent:
     header: Header
 
     def plays(self, game: Game) -> bool:
-        return make_game(self.header.game).board_name == game.board_name
+        return self.header.played.board_name == game.board_name
 
 
 def agents_folder() -> Path:
@@ -32,6 +31,14 @@ def agents_folder() -> Path:
 
 def replays_folder() -> Path:
     return home() / "replays"
+
+
+def maps_folder() -> Path:
+    return home() / "maps"
+
+
+def saved_maps() -> list[Path]:
+    return newest_first(maps_folder(), ".yaml")
 
 
 def saved_agents() -> list[SavedAgent]:
@@ -48,7 +55,7 @@ def saved_replays() -> list[Path]:
 
 
 def new_agent_path(learner: Learner[Any]) -> Path:
-    stem = file_stem(learner.game.board_name.replace(":", ""), learner.method)
+    stem = file_stem(learner.game.short_name, learner.method)
     return free_path(agents_folder(), stem, agent_file.SUFFIX)
 
 

@@ -1,7 +1,7 @@
 """Matches between two agents: many games at once, seats swapped, openings varied."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from agents.player import Player
 from agents.values import Decision
 from game.base import Game
-from game.chance import fresh_seed, make_rng
+from game.chance import draw_seed, fresh_seed, make_rng
 from game.compiled import Ints
 from game.errors import whole_number
-from game.rules import OVER, TO_MOVE, play_each
+from game.rules import CHANCE, OVER, PLY, TO_MOVE, play_each
 from qscope.formats.files import file_stem, free_path
 from qscope.formats.replay import SUFFIX, Replay
 
@@ -28,6 +28,7 @@ class MatchResult:
     wins: int
     draws: int
     losses: int
+    mean_returns: tuple[float, float]  # of the first agent and of the second
     seed: int
 
     @property
@@ -41,7 +42,10 @@ class MatchResult:
 
 
 class Series:
-    """Games played side by side. The first agent sits first in the even ones."""
+    """Games played side by side. The first agent sits first in the even ones.
+
+    In a game for one it plays the even ones, and the second agent meets the same luck in the odd.
+    """
 
     def __init__(
         self,
@@ -56,19 +60,30 @@ class Series:
         self.seats = np.arange(count) % 2  # the first agent's
         self.totals = np.zeros(count)  # the first seat's
         self.decisions: list[list[Decision]] = [[] for _ in range(count if recording else 0)]
+        if game.by_chance:
+            self.states[:, CHANCE] = np.repeat([draw_seed(rng) for _ in range(0, count, 2)], 2)[
+                :count
+            ]
         if not any(player.samples() or player.kind == "search" for player in players):
             self._vary_openings()
 
     @property
     def returns(self) -> NDArray[np.float64]:
-        """The first agent's total reward in each game."""
-        return self.totals * (1 - 2 * self.seats)
+        """Each agent's total reward, as [agent, game]."""
+        if self.game.solo:
+            return self.totals.reshape(-1, 2).T
+        return np.outer([1, -1], self.totals * (1 - 2 * self.seats))
+
+    @property
+    def unfinished(self) -> Ints:
+        cut_off = self.game.endless & (self.states[:, PLY] >= self.game.move_cap)
+        return np.flatnonzero((self.states[:, OVER] == 0) & ~cut_off)
 
     def _vary_openings(self) -> None:
         """Each pair of games, one from either seat, begins with the same random moves."""
         game, scratch = self.game, self.game.scratch()
         for _ in range(min(game.opening_plies, game.move_cap // 2)):
-            live = np.flatnonzero(self.states[:, OVER] == 0)
+            live = self.unfinished
             moves = np.zeros((1 + game.simultaneous, len(self.states)), np.int64)
             for turn, side in enumerate(moves):
                 for lane in live:
@@ -87,6 +102,9 @@ class Series:
     def _play(self, live: Ints, moves: Ints) -> None:
         joint = moves[0] * self.game.move_count + moves[1] if self.game.simultaneous else moves[0]
         play_each(self.game.rules, self.states, live, joint, self.totals)
+        for lane in live if self.decisions and self.game.by_chance else ():
+            made = self.decisions[lane]
+            made[-1] = replace(made[-1], outcome=self.game.outcome(self.states[lane]))
 
     def _ask(self, live: Ints, seats: Ints) -> Ints:
         """The moves of whoever holds `seats` in the games `live`."""
@@ -106,7 +124,7 @@ class Series:
 
     def advance(self) -> bool:
         """Make one move in each unfinished game; False once there is none."""
-        live = np.flatnonzero(self.states[:, OVER] == 0)
+        live = self.unfinished
         if not len(live):
             return False
         turns = [self.states[live, TO_MOVE]]
@@ -130,16 +148,21 @@ def play_games(
     seed = fresh_seed() if seed is None else seed
     rng = make_rng(seed)
     at_once = 2 * max(1, min(AT_ONCE // game.state_size // 2, 512))
-    tally = np.zeros(3, np.int64)
-    for first in range(0, games, at_once):
-        series = Series(game, players, min(at_once, games - first), rng, record is not None)
+    each = 1 + game.solo  # lanes for a game of the match
+    tally, totals = np.zeros(3, np.int64), np.zeros(2)
+    for first in range(0, games * each, at_once):
+        series = Series(game, players, min(at_once, games * each - first), rng, record is not None)
         while series.advance():
-            report(first + int(series.states[:, OVER].sum()))
-        tally += np.bincount(1 - np.sign(series.returns).astype(int), minlength=3)
-        for number, decisions in enumerate(series.decisions, first):
+            report((first + len(series.states) - len(series.unfinished)) // each)
+        own, rivals = series.returns
+        tally += np.bincount(1 - np.sign(own - rivals).astype(int), minlength=3)
+        totals += own.sum(), rivals.sum()
+        for lane, decisions in enumerate(series.decisions, first):
             assert record is not None
-            names = tuple(player.name for player in players)[:: -1 if number % 2 else 1]
-            stem = file_stem(game.name, f"{number + 1:0{len(str(games))}}", *names)
+            names = tuple(player.name for player in players)[:: -1 if lane % 2 else 1][
+                : len(game.seats)
+            ]
+            stem = file_stem(game.short_name, f"{lane // each + 1:0{len(str(games))}}", *names)
             Replay(game, names, seed, decisions).save(free_path(record, stem, SUFFIX))
     wins, draws, losses = tally.tolist()
-    return MatchResult(wins, draws, losses, seed)
+    return MatchResult(wins, draws, losses, (totals.item(0) / games, totals.item(1) / games), seed)

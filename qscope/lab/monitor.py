@@ -8,6 +8,7 @@ import numpy as np
 
 from agents.exploitability import exploitability
 from agents.learner import Learner
+from agents.player import Player
 from agents.registry import make_built_in
 from game.chance import make_rng
 from qscope.lab.match import Series
@@ -16,6 +17,7 @@ SHARE = 0.15  # of the time goes to test matches
 BURST = 0.06  # seconds of testing at a stretch
 PAUSE = 0.25  # seconds between points, at least
 MOST_POINTS = 240
+GREEDY, EXPLORING = "greedy", "in training"  # the returns of a game for one
 
 Points = list[tuple[float, float]]
 
@@ -49,9 +51,11 @@ class Monitor:
         names = ["random", "mcts:100" if game.move_count < 50 else "mcts:30"]
         if game.simultaneous:
             names = [f"biased:{move}" for move in game.move_names]
-        self.rivals = [make_built_in(name, game) for name in names]
+        self.rivals: list[Player] = [make_built_in(name, game) for name in names]
         self.games = 2 * max(2, min(100, 2000 // game.move_cap))
-        self.scores = {rival.name: Curve() for rival in self.rivals}
+        if game.solo:
+            self.rivals, self.games, names = [learner], 100, [GREEDY, EXPLORING]
+        self.scores = {name: Curve() for name in names}
         self.readings: dict[str, Curve] = {}
         self._series: list[Series] = []
         self._tested_at = self._read_at = -1
@@ -87,6 +91,8 @@ class Monitor:
         readings = learner.readings() | {"states": learner.states_seen}
         if learner.game.simultaneous:
             readings["exploitability"] = exploitability(learner)
+        if learner.game.solo and (recent := learner.practice.recent_return()) is not None:
+            self.scores[EXPLORING].add(learner.steps, recent)
         for name, value in readings.items():
             if np.isfinite(value):
                 self.readings.setdefault(name, Curve()).add(learner.steps, value)
@@ -101,11 +107,15 @@ class Monitor:
             ]
         while self._series and perf_counter() < deadline:
             if not self._series[0].advance():
-                series = self._series.pop(0)
-                # Rock-paper-scissors is scored by the throw, which shows a small edge sooner.
-                gains = (
-                    series.returns / game.move_cap if game.simultaneous else np.sign(series.returns)
-                )
-                self.scores[series.players[1].name].add(self.learner.steps, (1 + gains.mean()) / 2)
+                self._note(self._series.pop(0))
                 grown = True
         return grown
+
+    def _note(self, series: Series) -> None:
+        game, steps, returns = series.game, self.learner.steps, series.returns
+        if game.solo:
+            self.scores[GREEDY].add(steps, returns.mean())
+            return
+        # Rock-paper-scissors is scored by the throw, which shows a small edge sooner.
+        gains = returns[0] / game.move_cap if game.simultaneous else np.sign(returns[0])
+        self.scores[series.players[1].name].add(steps, (1 + gains.mean()) / 2)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from random import Random
 from time import monotonic
 
 from agents.mcts import TreeSearch
@@ -15,6 +16,7 @@ from game.go import Go
 from game.rps import THROWS, payoff
 from qscope.formats.files import free_path
 from qscope.formats.replay import SUFFIX, Replay
+from qscope.lab.field import recorded_field, whole_field
 from qscope.lab.library import find_player, replays_folder
 from qscope.lab.scene import Entry, Frame, make_frame, make_scene
 from qscope.lab.worker import Link, Problem, Session
@@ -47,12 +49,13 @@ class PlaySession(Session):
         self.path: Path | None = None
         self.unsaved, self.saved_at = False, 0.0
         loaded = {name: find_player(name, game) for name in {*seats} - {HUMAN}}
+        seats = seats[: len(game.seats)]  # an agent named beyond the seats only advises
         self.agents = {seat: loaded[name] for seat, name in enumerate(seats) if name != HUMAN}
         self.humans = [seat for seat, name in enumerate(seats) if name == HUMAN]
         self.players = tuple(loaded[name].name if name != HUMAN else HUMAN for name in seats)
         # A human is shown the opponent's view or, if it has none, that of a search.
         self.search = TreeSearch(game, ADVISER_SIMULATIONS)
-        opinionated = [agent for agent in self.agents.values() if agent.kind != "fixed"]
+        opinionated = [agent for agent in loaded.values() if agent.kind != "fixed"]
         self.adviser: Player = opinionated[0] if opinionated else self.search
         for player in (*loaded.values(), self.search):
             if isinstance(player, TreeSearch):
@@ -66,6 +69,7 @@ class PlaySession(Session):
             player.rng = make_rng(self.replay.seed, stream)
         self.positions = [self.game.start()]
         self.log: list[Entry] = []
+        self.luck = Random(self.replay.seed)
         self.path = None
         self._arrive()
 
@@ -86,7 +90,7 @@ class PlaySession(Session):
     @property
     def due(self) -> list[int]:
         """The seats that must decide now."""
-        if self.position.is_over or self.replay.resigned is not None:
+        if self.position.is_over or self.position.is_cut_off or self.replay.resigned is not None:
             return []
         return [0, 1] if self.game.simultaneous else [self.position.to_move]
 
@@ -125,9 +129,12 @@ class PlaySession(Session):
         if self.advice:
             values[self.position.to_move] = self.advice
         scene = make_scene(self.position, self.dead, self.replay.resigned)
+        viewer = self.agents.get(0, self.adviser)
+        everywhere = whole_field(viewer, self.game, self.epsilon if self.agents else 0)
+        everywhere = everywhere or recorded_field(self.positions, self.replay.decisions)
         view = PlayView(
             frame=make_frame(
-                scene, values if self.due else {}, self.replay.decisions, self.positions
+                scene, values if self.due else {}, self.replay.decisions, self.positions, everywhere
             ),
             log=self.log,
             has_learner=any(agent.learns for agent in self.agents.values()),
@@ -201,7 +208,10 @@ class PlaySession(Session):
 
     def _commit(self) -> None:
         turn = [self.pending[seat] for seat in self.due]
-        self.positions.append(self.position.play(*(decision.move for decision in turn)))
+        after = self.position.play(*(decision.move for decision in turn), rng=self.luck)
+        if self.game.by_chance:
+            turn = [replace(turn[0], outcome=self.game.outcome(after.state))]
+        self.positions.append(after)
         self.replay.decisions += turn
         self.log += map(Entry.of, turn)
         self._arrive()
@@ -238,7 +248,7 @@ class PlaySession(Session):
         del self.positions[ply + 1 :], self.replay.decisions[kept:], self.log[kept:]
 
     def resign(self) -> None:
-        if self.due and self.humans:
+        if self.due and self.humans and not self.game.solo:
             self.replay.resigned = self.humans[0] if self.waiting_for is None else self.waiting_for
             self._changed()
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from game.errors import QscopeError
 from qscope.formats.replay import Replay, load_replay
+from qscope.lab.field import recorded_field
 from qscope.lab.scene import Entry, Frame, Scene, make_frame, make_scene
 from qscope.lab.worker import Link, Session
 
@@ -74,7 +75,8 @@ class ReviewSession(Session):
             due = replay.decisions[ply * size : (ply + 1) * size]
             values = {made.seat: made.values for made in due if made.values}
             past = replay.decisions[: ply * size], replay.positions[: ply + 1]
-            self.link.send(Moment(make_frame(_scene(replay, ply), values, *past)))
+            everywhere = recorded_field(past[1], replay.decisions)
+            self.link.send(Moment(make_frame(_scene(replay, ply), values, *past, everywhere)))
         elif self.wanted:
             path = self.wanted.pop(0)
             try:

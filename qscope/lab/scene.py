@@ -12,6 +12,7 @@ from game.compiled import Ints
 from game.go import Go
 from game.position import Position
 from game.rps import RockPaperScissors
+from qscope.lab.field import Field
 
 
 class Result(NamedTuple):
@@ -29,9 +30,10 @@ class Scene:
     to_move: int = 0
     legal: frozenset[str] = frozenset()
     last_cell: int | None = None
+    total: float = 0.0  # the first player's return
+    facts: str = ""  # such as the komi and the captures
     line: tuple[int, ...] = ()
     result: Result | None = None
-    facts: str = ""  # such as the komi and the captures
     owners: Ints | None = None  # Go, at the end: whose area each point is
     dead: frozenset[int] = frozenset()
     throws: Sequence[tuple[int, int]] = ()  # rock-paper-scissors: the latest rounds
@@ -62,6 +64,7 @@ class Frame:
     values: Mapping[int, MoveValues] = field(default_factory=dict)  # by seat
     recent: Sequence[Decision] = ()  # each seat's latest, oldest first
     explored_cell: int | None = None  # where the latest learner's move landed, if it explored
+    everywhere: Field | None = None  # a gridworld's values in every cell
 
 
 def make_frame(
@@ -69,6 +72,7 @@ def make_frame(
     values: Mapping[int, MoveValues],
     decisions: Sequence[Decision],
     positions: Sequence[Position],
+    everywhere: Field | None = None,
 ) -> Frame:
     """`decisions` and `positions` need only be the last few of each."""
     recent = tuple(decisions[-2:])
@@ -76,32 +80,36 @@ def make_frame(
     cells = [
         at.last_cell if made.explored else None for made, at in landed if made.explored is not None
     ]
-    return Frame(scene, dict(values), recent, cells[0] if cells else None)
+    return Frame(scene, dict(values), recent, cells[0] if cells else None, everywhere)
 
 
 def make_scene(
     position: Position, dead: Collection[int] = (), resigned: int | None = None
 ) -> Scene:
     game, total = position.game, position.returns[0]
-    winner = None if total == 0 else int(total < 0)
-    board = np.zeros((0, 0), np.int64) if game.simultaneous else position.board
+    winner = None if total == 0 or game.solo else int(total < 0)
+    board = np.zeros((0, 0), np.int64) if game.simultaneous or game.solo else position.board
     legal = frozenset(position.legal_moves())
-    scene = Scene(game, board, position.ply, position.to_move, legal, position.last_cell)
+    scene = Scene(
+        game,
+        board,
+        position.ply,
+        position.to_move,
+        legal,
+        position.last_cell,
+        total,
+        game.facts(position),
+    )
     if isinstance(game, RockPaperScissors):
-        wins = game.wins(position)
-        scene = replace(scene, throws=game.recent_throws(position), wins=wins)
-        if position.is_over:
-            detail = f"{max(wins)} throws to {min(wins)}, with {position.ply - sum(wins)} tied"
-            scene = replace(scene, result=Result(winner, detail))
-    elif isinstance(game, Go):
-        black, white = game.captures(position)
-        scene = replace(scene, facts=f"komi {game.rules.komi:g} · captures {black}–{white}")
-        if position.is_over:
-            scene = _counted(scene, game, position, frozenset(dead))
+        scene = replace(scene, throws=game.recent_throws(position), wins=game.wins(position))
+    if isinstance(game, Go) and position.is_over:
+        scene = _counted(scene, game, position, frozenset(dead))
     elif position.is_over:
-        line = game.winning_line(position)
-        detail = f"{len(line)} in a row" if line else "The board is full"
-        scene = replace(scene, line=line, result=Result(winner, detail))
+        scene = replace(
+            scene, line=game.winning_line(position), result=Result(winner, game.ending(position))
+        )
+    elif position.is_cut_off:
+        scene = replace(scene, result=Result(winner, f"Stopped after {position.ply:,} moves"))
     if resigned is not None:
         result = Result(1 - resigned, f"{game.seats[resigned]} resigned")
         scene = replace(scene, result=result, legal=frozenset())

@@ -10,10 +10,13 @@ from typing import Any
 from agents.learner import Learner
 from agents.player import Player
 from agents.registry import LEARNERS, learner_name
-from agents.settings import setting_name
 from game.base import Game
 from game.chance import MAX_SEED, fresh_seed
+from game.documents import key_name
 from game.errors import QscopeError, clean, whole_number
+from game.external import External
+from game.registry import make_game
+from qscope.bridges.gym_training import GymPractice, external_game
 from qscope.formats.agent_file import load_learner
 from qscope.formats.config import Config, preset, read_config, read_seconds
 from qscope.lab.compiling import Stopwatch
@@ -22,6 +25,12 @@ from qscope.lab.library import find_player, find_saved
 SELF_PLAY = "self"
 MOST_STEPS = 10**15
 SLICE = 0.05  # seconds between reports
+
+
+def game_to_learn(name: Game | str) -> Game:
+    """Like `make_game`, but `gym:ID` is welcome too."""
+    family, _, label = str(name).partition(":")
+    return external_game(label.strip()) if clean(family) == External.family else make_game(name)
 
 
 @dataclass(frozen=True)
@@ -50,9 +59,13 @@ class Plan:
         name = learner_name(self.learner)
         if self.seconds is not None and self.steps is not None:
             raise QscopeError("Give either seconds or steps, not both.")
+        if isinstance(self.game, External) and not LEARNERS[name].tabular:
+            raise QscopeError(
+                f"{name} cannot train on {self.game.name}; use a table, such as q-learning."
+            )
         kind = LEARNERS[name].load()
         asked = read_config(self.config, kind.settings_class) if self.config else Config({})
-        asked = asked.then(Config({setting_name(k): v for k, v in self.settings.items()}))
+        asked = asked.then(Config({key_name(k): v for k, v in self.settings.items()}))
         config = preset(self.game, name, kind.settings_class).then(asked)
         settings = kind.settings_class.read(config.settings)
         self._refuse_idle_settings(kind, settings)
@@ -72,6 +85,8 @@ class Plan:
         else:
             learner = self._resumed(self.resume, name)
             learner.adjust(asked.settings)
+        if isinstance(self.game, External):
+            learner.practice = GymPractice(learner.practice)
         learner.use_device(clean(self.device))
         set_opponent(learner, self.opponent or learner.opponent_name)
         return learner, budget
@@ -85,14 +100,18 @@ class Plan:
 
     def _resumed(self, source: str, method: str) -> Learner[Any]:
         saved = find_saved(source, self.game)
-        if (saved.header.learner, saved.header.game) != (method, self.game.name):
+        moved = self.game.solo  # a map may have been edited, and the run goes on in it
+        if saved.header.learner != method or not (moved or saved.header.played == self.game):
             raise QscopeError(
                 f"{saved.path} was trained as '{saved.header.game} {saved.header.learner}'; "
                 "name that game and learner to resume it."
             )
         if self.seed not in (None, saved.header.seed):
             raise QscopeError(f"A resumed run keeps its seed, {saved.header.seed}; leave it out.")
-        return load_learner(saved.path)
+        learner = load_learner(saved.path)
+        if learner.game != self.game:
+            learner.change_rules(self.game)
+        return learner
 
 
 def set_opponent(learner: Learner[Any], opponent: Player | str | None) -> Player | None:

@@ -1,7 +1,7 @@
 """An agent's values drawn over any game, through its look's `place` for each move."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from pygame import FRect
 
@@ -15,6 +15,7 @@ from qscope.render.words import amount, percent, signed
 
 CROWDED = 25  # with more moves than this,
 NUMBERED = 8  # only this many get numbers
+BEST, UNTRIED = "best", "never tried"  # the keys of a legend
 ROOMY = 21  # a badge of this radius has room for two lines
 
 
@@ -26,10 +27,14 @@ class Overlay:
     colour: Callable[[float, float], Colour]  # from a measure and the highest on the board
     text: Callable[[float], str]
 
+    def shade(self, share: float) -> Colour:
+        """The colour at `share` of the way along its scale."""
+        return self.colour(2 * share - 1 if self.text is signed else share, 1)
+
 
 Q = Overlay(
     "Q-values",
-    "The result that the agent expects after each move, from −1 (a loss) to +1 (a win).",
+    "The return that the agent expects after each move. A win is +1 and a loss −1.",
     lambda value: value.q,
     lambda q, top: theme.value_colour(q),
     signed,
@@ -49,22 +54,26 @@ VISITS = Overlay(
     lambda visits, top: theme.visits_colour(visits / top),
     amount,
 )
+STATE_VALUES = replace(
+    Q, title="Values", meaning="The value of each cell: the highest of its four Q-values."
+)
 OVERLAYS = (Q, POLICY, VISITS)
+FIELD_OVERLAYS = (*OVERLAYS, STATE_VALUES)  # for a gridworld
 
 
 def why_not(overlay: Overlay, kind: str) -> str:
     """Why an agent of this kind has nothing to show in an overlay; empty if it has."""
     if kind == "fixed" and overlay is not POLICY:
         return "This agent plays by fixed odds: no Q-values or visits."
-    if kind == "policy" and overlay is Q:
+    if kind == "policy" and overlay in (Q, STATE_VALUES):
         return "A policy gradient learns probabilities, not Q-values."
     return ""
 
 
 def _draw_untried(canvas: Canvas, look: Look, centre: Point, labelled: bool) -> None:
     radius = look.radius * (0.92 if labelled else 0.45)
-    if labelled and look.faint == theme.WOOD_INK:
-        canvas.disc(centre, radius, theme.WOOD)
+    if labelled and look.ground:
+        canvas.disc(centre, radius, look.ground)
     canvas.ring(centre, radius, look.faint, 1.5, dashes=12 if labelled else 6)
     for line, word in enumerate(("never", "tried") if labelled else ()):
         size = min(15, radius * 0.52)
@@ -97,7 +106,9 @@ def _draw_badge(
 
 def draw_overlay(
     canvas: Canvas, look: Look, scene: Scene, overlay: Overlay, values: MoveValues, seat: int
-) -> None:
+) -> bool:
+    """Returns whether any move was marked as never tried."""
+    untried = False
     places = {move: place for move in values.moves if (place := look.place(move, seat))}
     measured = {m: v for m in places if (v := overlay.measure(values.moves[m])) is not None}
     low, top = min(measured.values(), default=0.0), max(measured.values(), default=0.0)
@@ -114,6 +125,7 @@ def draw_overlay(
             size = 0.22 + round(6 * (measured[move] - low) / (top - low or 1)) / 20
             canvas.disc(centre, look.radius * size, overlay.colour(measured[move], top), 0.9)
         elif values.moves[move].visits == 0 and overlay is not POLICY:
+            untried = True
             _draw_untried(canvas, look, centre, not crowded and look.radius >= ROOMY)
     for move in reversed([move for move in ranked if move in numbered]):
         centre, value = places[move], values.moves[move]
@@ -126,27 +138,35 @@ def draw_overlay(
     for move in values.best if len(values.best) <= NUMBERED else ():
         if move in places and move not in numbered:
             canvas.ring(places[move], look.radius + 2, theme.BEST, 2.5)
+    return untried
 
 
-def draw_legend(canvas: Canvas, box: FRect, overlay: Overlay, whose: str, untried: bool) -> None:
-    """The colour scale, saying whose view it takes, and the other marks."""
-    ends = {
-        Q: (f"Bad for {whose}", f"Good for {whose}"),
+def legend_ends(overlay: Overlay, whose: str) -> tuple[str, str]:
+    """The words at the two ends of a scale, which say whose view it takes."""
+    return {
         POLICY: ("Unlikely", f"Likeliest for {whose}"),
         VISITS: ("Rarely tried", f"Most tried by {whose}"),
-    }[overlay]
-    keys = ["best", *(["never tried"] if untried and overlay is not POLICY else [])]
+    }.get(overlay, (f"Bad for {whose}", f"Good for {whose}"))
+
+
+def draw_legend(
+    canvas: Canvas, box: FRect, overlay: Overlay, ends: tuple[str, str], keys: Sequence[str]
+) -> None:
+    """The colour scale, then the marks named in `keys`."""
     widths = [canvas.width(text, 13) for text in (*ends, *keys)]
     bar = max(50, min(150, box.width - sum(widths) - 36 * len(keys) - 24))
     x, y = box.centerx - (sum(widths) + bar + 16 + 36 * len(keys)) / 2, box.centery
     x += canvas.text(ends[0], (x, y), 13, theme.MUTED) + 8
     for step, strip in enumerate(columns(FRect(x, y - 4, bar, 8), 33, gap=0)):
-        canvas.fill(
-            strip.inflate(1, 0), overlay.colour(step / 16 - 1 if overlay is Q else step / 32, 1)
-        )
+        canvas.fill(strip.inflate(1, 0), overlay.shade(step / 32))
     x += bar + 8
     x += canvas.text(ends[1], (x, y), 13, theme.MUTED)
     for key in keys:
-        dashed = key != "best"
-        canvas.ring((x + 24, y), 7, theme.MUTED if dashed else theme.BEST, 1.6, 6 * dashed)
+        if key == BEST:
+            canvas.ring((x + 24, y), 7, theme.BEST, 1.6)
+        elif BEST in keys:
+            canvas.ring((x + 24, y), 7, theme.MUTED, 1.6, dashes=6)
+        else:  # a gridworld has no rings, and is hatched instead
+            for shift in (20, 25):
+                canvas.stroke((x + shift - 4, y + 5), (x + shift + 6, y - 5), theme.MUTED, 1.4)
         x += 36 + canvas.text(key, (x + 36, y), 13, theme.MUTED)

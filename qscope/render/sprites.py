@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from pygame import Surface
 
-from qscope.formats.files import SHIPPED
+from game.documents import SHIPPED
 from qscope.render.theme import Colour
 
 
@@ -103,3 +103,34 @@ def stroke(dx: int, dy: int, width: float, colour: Colour) -> Surface:
     )
     along = np.clip((px * dx + py * dy) / max(1, dx * dx + dy * dy), -0.5, 0.5)
     return _painted(colour, width / 2 + 0.5 - np.hypot(px - along * dx, py - along * dy))
+
+
+def _joined(size: int, strokes: list[tuple[Surface, tuple[float, float]]]) -> Surface:
+    """Pictures put together, each centred at its offset from the middle."""
+    picture = Surface((size, size), pygame.SRCALPHA)
+    for part, (x, y) in strokes:
+        corner = round((size - part.get_width()) / 2 + x), round((size - part.get_height()) / 2 + y)
+        picture.blit(part, corner, special_flags=pygame.BLEND_RGBA_MAX)
+    return picture
+
+
+@lru_cache(maxsize=64)
+def arrow(length: int, way: tuple[int, int], colour: Colour) -> Surface:
+    """`way` is one step (down, right)."""
+    barb, width = 2 * max(2, round(min(length / 6, 2 + length / 10))), round(1.2 + length / 28, 1)
+    length += length % 2
+    parts = [(stroke(length, 0, width, colour), (0.0, 0.0))]
+    for side in (-1, 1):
+        parts.append(
+            (stroke(barb, side * barb, width, colour), ((length - barb) / 2, -side * barb / 2))
+        )
+    turn = math.degrees(math.atan2(-way[0], way[1]))
+    return pygame.transform.rotate(
+        _joined(length + 2 * math.ceil(width) + math.ceil(width) % 2 + 4, parts), round(turn)
+    )
+
+
+@lru_cache(maxsize=4)
+def saltire(size: int, colour: Colour) -> Surface:
+    """The two diagonals of a square."""
+    return _joined(size, [(stroke(size, rise, 1.4, colour), (0, 0)) for rise in (size, -size)])

@@ -13,6 +13,13 @@ def signed(value: float, digits: int = 2) -> str:
     return text[1:] if float(text) == 0 else text.replace("-", "−")
 
 
+def plain(value: float, sign: bool = False) -> str:
+    """Three digits and a true minus: −13, −7.62, 0.54."""
+    digits = f"{abs(value):.2f}".rstrip("0").rstrip(".") if abs(value) < 10 else f"{abs(value):.3g}"
+    digits = amount(abs(value)) if abs(value) >= 100 else digits
+    return digits if digits == "0" else "−" + digits if value < 0 else "+" * sign + digits
+
+
 def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
@@ -56,6 +63,8 @@ def agent_label(name: str) -> str:
 def result_title(scene: Scene) -> str:
     if scene.result is None:
         return "Unfinished"
+    if scene.game.solo:
+        return f"Return {plain(scene.total)}"
     winner = scene.result.winner
     return "A draw" if winner is None else f"{scene.game.seats[winner]} wins"
 

@@ -1,6 +1,7 @@
 """The menus of games, options and agents, and what a newcomer gets without choosing."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -8,11 +9,13 @@ from pygame import FRect
 
 from agents.registry import LEARNERS
 from game.base import Game, Option
+from game.errors import QscopeError
+from game.grid import Grid, shipped_maps
 from game.registry import GAMES, make_game
 from qscope.formats.agent_file import SUFFIX
-from qscope.lab.library import saved_agents
+from qscope.lab.library import saved_agents, saved_maps
 from qscope.lab.training import SELF_PLAY
-from qscope.render.canvas import columns, cut_top
+from qscope.render.canvas import cut_top
 from qscope.render.words import agent_label, amount
 from qscope.ui.controls import ROW, Choice, Gui
 
@@ -33,7 +36,11 @@ def first_opponent(game: Game) -> str:
 
 def first_rival(game: Game) -> str:
     """The newest saved agent for this game, or else a learner to train on the spot."""
-    saved = (str(agent.path) for agent in saved_agents() if agent.plays(game))
+    saved = (
+        str(agent.path)
+        for agent in saved_agents()
+        if agent.plays(game) and agent.header.source == game.source
+    )
     return next(saved, first_learner(game))
 
 
@@ -62,17 +69,36 @@ def learner_choices(prefix: str = "") -> list[Choice]:
     return [Choice(name, prefix + way.title, way.summary) for name, way in LEARNERS.items()]
 
 
+def _option_choices(game: Game, option: Option) -> list[Choice]:
+    choices = []
+    for value in option.menu:
+        # A new size drops a handicap that does not fit it; any other misfit is not offered.
+        for base in (game, make_game(game.family))[: 1 + (option is game.options[0])]:
+            with suppress(QscopeError):
+                choices.append(Choice(make_game(base, **{option.name: value}), option.words(value)))
+                break
+    return choices
+
+
+def _map_choices() -> list[Choice]:
+    shipped = [Choice(f"grid:{name}", make_game(f"grid:{name}").title) for name in shipped_maps()]
+    return [*shipped, *(Choice(f"grid:{path}", path.stem) for path in saved_maps())]
+
+
+def has_options(game: Game) -> bool:
+    return bool(game.options) or isinstance(game, Grid)
+
+
 def option_menus(gui: Gui, row: FRect, game: Game, choose: Callable[[Game], object]) -> None:
-    def label(option: Option, value: float) -> str:
-        return f"{value:g}×{value:g}" if option.name == "size" else f"{option.label} {value:g}"
-
-    def choices(option: Option) -> list[Choice]:
-        return [Choice(make_game(game, **{option.name: v}), label(option, v)) for v in option.menu]
-
-    for box, option in zip(columns(row, len(game.options), gap=6), game.options, strict=True):
-        shown = label(option, game.values[option.name])
+    if isinstance(game, Grid):
         gui.dropdown(
-            box, f"{game.family} {option.name}", shown, partial(choices, option), game, choose
+            row, "map", game.title, _map_choices, game.name, lambda name: choose(make_game(name))
+        )
+    labels = [option.words(game.values[option.name]) for option in game.options]
+    for box, label, option in zip(gui.shares(row, labels, 4), labels, game.options, strict=True):
+        choices = partial(_option_choices, game, option)
+        gui.dropdown(
+            box, f"{game.family} {option.name}", label, choices, game, choose, option.label
         )
 
 
@@ -88,6 +114,6 @@ def game_menus(gui: Gui, column: FRect, game: Game, choose: Callable[[Game], obj
             choose(chosen)
 
     gui.dropdown(gui.labelled(column, "Game"), "game", game.family_title, families, game, change)
-    if game.options:
+    if has_options(game):
         column.top, column.height = column.top - 8, column.height + 8
         option_menus(gui, cut_top(column, ROW, gap=14), game, change)

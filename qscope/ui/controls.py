@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pygame import FRect
 
 from qscope.render import theme
-from qscope.render.canvas import Canvas, Point, columns, cut_top
+from qscope.render.canvas import Canvas, Point, columns, cut_left, cut_top
 from qscope.ui.regions import Pointer, Region
 
 Action = Callable[[], object]
@@ -88,13 +88,16 @@ class Gui:
         for place, button in zip(columns(row, len(buttons)), buttons, strict=True):
             self.button(place, button)
 
+    def shares(self, box: FRect, labels: Sequence[str], gap: float) -> Iterator[FRect]:
+        """Cut `box` into one part a label, each with the same room to spare."""
+        needs, box = [self.canvas.width(label, bold=True) for label in labels], box.copy()
+        spare = (box.width + gap - sum(needs)) / max(1, len(needs)) - gap
+        return (cut_left(box, need + spare, gap) for need in needs)
+
     def segments(self, box: FRect, buttons: Sequence[Button]) -> None:
-        """A row that fills `box`, each button as wide as its label needs."""
-        needs = [self.canvas.width(button.label, bold=True) for button in buttons]
-        spare, x = (box.width - sum(needs) - 6 * (len(needs) - 1)) / len(needs), box.left
-        for need, button in zip(needs, buttons, strict=True):
-            self.button(FRect(x, box.top, need + spare, box.height), button)
-            x += need + spare + 6
+        places = self.shares(box, [button.label for button in buttons], 6)
+        for place, button in zip(places, buttons, strict=True):
+            self.button(place, button)
 
     def dropdown(
         self,
@@ -104,6 +107,7 @@ class Gui:
         choices: Callable[[], Sequence[Choice]],
         current: object,
         choose: Callable[[Any], object],
+        tip: str = "",
     ) -> None:
         """`choices` is asked only when the list opens."""
 
@@ -111,13 +115,15 @@ class Gui:
             self.menu = Menu(box, choices(), current, choose)
             self.offsets.pop("menu", None)
 
-        cut = self.canvas.width(label) > box.width - 42
-        hovered = self.clickable(name, box, open_menu, label if cut else "")
+        pad = 12 if box.width > 110 else 6
+        room = box.width - 2 * pad - 12
+        cut = self.canvas.width(label) > room
+        hovered = self.clickable(name, box, open_menu, label if cut else tip)
         self.canvas.fill(box, theme.CONTROL_HOVER if hovered else theme.CONTROL, 8)
-        self.canvas.text(label, (box.left + 12, box.centery), width=box.width - 42)
-        x, y = box.right - 17, box.centery + 3
-        for side in (-5, 5):
-            self.canvas.stroke((x + side, y - 5), (x, y), theme.MUTED, 1.5)
+        self.canvas.text(label, (box.left + pad, box.centery), width=room)
+        x, y = box.right - pad - 4, box.centery + 2
+        for side in (-4, 4):
+            self.canvas.stroke((x + side, y - 4), (x, y), theme.MUTED, 1.5)
 
     def labelled(self, column: FRect, caption: str) -> FRect:
         """Take room for one control off the top of `column`, under a caption."""

@@ -9,16 +9,19 @@ from pygame import FRect
 
 from agents.settings import Knob
 from game.base import Game
+from game.grid import Grid
 from game.registry import GAMES, make_game
 from qscope.lab.learning import FOLLOWED, FULL_SPEED, LearnSetup, LearnStatus, Saved
 from qscope.lab.training import SELF_PLAY
 from qscope.lab.worker import Problem, Worker
 from qscope.render import theme
-from qscope.render.canvas import cut_bottom, cut_right, cut_top
+from qscope.render.canvas import Point, cut_bottom, cut_right, cut_top
+from qscope.render.looks.tiles import Tiles
 from qscope.render.words import agent_label, amount, pace
 from qscope.ui import choices
 from qscope.ui.controls import ROW, Action, Button, Choice
 from qscope.ui.knobs import draw_knob
+from qscope.ui.map_editor import EDITED, MapEditor
 from qscope.ui.popups import Question, Shortcut
 from qscope.ui.run_screen import RunScreen
 
@@ -40,6 +43,7 @@ class LearnScreen(RunScreen):
         self.settings: dict[str, float] = {}
         self.speed: float | None = None  # chosen to suit the run once it is known
         self.started = False
+        self.editor = MapEditor(self.gui, self.change_map)
         self.saved_seconds = 0.0
         self.after_saving: Callable[[Path], object] | None = None
 
@@ -54,35 +58,42 @@ class LearnScreen(RunScreen):
             if game != self.game or not self.started:
                 self.opponent = choices.first_opponent(game)
             self.game, self.method, self.settings, self.speed = game, method, {}, None
-            self.running = True
+            self.running, self.editor.is_open, self.editor.path = True, False, None
             self._open()
 
-        self.unless_unsaved(go)
+        self.unless_unsaved(go, keeps_map=game == self.game)
 
     def restart(self) -> None:
-        self.unless_unsaved(self._open)
+        self.unless_unsaved(self._open, keeps_map=True)
 
     def _open(self) -> None:
         self.started, self.saved_seconds, self.after_saving = True, 0.0, None
         self.open_run(self.opponent, self.settings)
 
-    def unless_unsaved(self, proceed: Action) -> None:
-        """Ask before `proceed` throws real learning away."""
-        if not (
+    def unless_unsaved(self, proceed: Action, keeps_map: bool = False) -> None:
+        """Ask before `proceed` throws away real learning, or changes to a map."""
+        if not keeps_map and isinstance(self.game, Grid) and self.game.label == EDITED:
+            go_on = partial(self.unless_unsaved, proceed, keeps_map=True)
+            text = "You have changed the map, and it is not saved."
+            self._ask("Keep this map?", text, go_on, partial(self.save_map, go_on))
+        elif (
             self.ready and self.status and self.status.seconds - self.saved_seconds > WORTH_KEEPING
         ):
+            text = (
+                f"{agent_label(self.method)} has learned {self.game.title} from "
+                f"{amount(self.status.steps)} moves, and is not saved."
+            )
+            self._ask("Keep this agent?", text, proceed, partial(self.save, lambda path: proceed()))
+        else:
             proceed()
-            return
-        text = (
-            f"{agent_label(self.method)} has learned {self.game.title} from "
-            f"{amount(self.status.steps)} moves, and is not saved."
-        )
-        answers = [
+
+    def _ask(self, title: str, text: str, discard: Action, save: Action) -> None:
+        answers = (
             Button("Cancel", None),
-            Button("Discard", proceed),
-            Button("Save", partial(self.save, lambda path: proceed()), primary=True),
-        ]
-        self.window.question = Question("Keep this agent?", text, answers)
+            Button("Discard", discard),
+            Button("Save", save, primary=True),
+        )
+        self.window.question = Question(title, text, answers)
 
     def on_message(self, message: object) -> None:
         first_status = isinstance(message, LearnStatus) and self.status is None
@@ -105,7 +116,11 @@ class LearnScreen(RunScreen):
         if self.game.simultaneous:
             return 100
         if status.lanes == 1 and self.game.state_count <= choices.SMALL:
-            return 10**4
+            return (
+                10**3
+                if self.game.state_count < 1000 and not getattr(self.game.rules, "slip", 0)
+                else 10**4
+            )
         return FULL_SPEED
 
     def set_speed(self, speed: float) -> None:
@@ -144,6 +159,22 @@ class LearnScreen(RunScreen):
         self.opponent = opponent
         self.worker.call("face", opponent)
 
+    def change_map(self, game: Grid) -> None:
+        self.game = game
+        self.worker.call("change_map", game)
+
+    def save_map(self, then: Action = lambda: None) -> None:
+        if isinstance(self.game, Grid):
+            self.window.notify(f"Saved the map as {self.editor.save(self.game)}")
+            then()
+
+    def brush(self) -> Callable[[Point], object] | None:
+        def paint(at: Point) -> None:
+            if isinstance(self.game, Grid) and isinstance(self.board.look, Tiles):
+                self.editor.paint(self.game, self.board.look, at)
+
+        return paint if self.editor.is_open else None
+
     def nudge_speed(self, stops: int) -> None:
         if self.speed:
             index = [stop.value for stop in SPEEDS].index(self.speed) + stops
@@ -163,17 +194,12 @@ class LearnScreen(RunScreen):
         ]
 
     def draw_side(self, column: FRect) -> None:
-        gui, ready = self.gui, self.ready
-        play = Button(
-            "Play against it",
-            self.play_against_it if ready else None,
-            "Save it and start a game.",
-            True,
-        )
+        gui, ready, solo = self.gui, self.ready, self.game.solo
+        label, action = "Walk it yourself" if solo else "Play against it", self.play_against_it
+        play = Button(label, action if ready else None, "Save it and start a game.", True)
         gui.button(cut_bottom(column, ROW, gap=8), play)
-        gui.button(
-            cut_bottom(column, ROW, gap=14), Button("Save agent", self.save if ready else None)
-        )
+        save = Button("Save agent", self.save if ready else None)
+        gui.button(cut_bottom(column, ROW, gap=14), save)
         choices.game_menus(gui, column, self.game, lambda game: self.begin(game, self.method))
         box = gui.labelled(column, "Learner")
         title = agent_label(self.method)
@@ -185,15 +211,22 @@ class LearnScreen(RunScreen):
             self.method,
             partial(self.begin, self.game),
         )
-        gui.dropdown(
-            gui.labelled(column, "Practises against"),
-            "opponent",
-            "Itself" if self.opponent == SELF_PLAY else choices.short_name(self.opponent),
-            lambda: [Choice(SELF_PLAY, "Itself"), *choices.agent_choices(self.game)],
-            self.opponent,
-            self.face,
-        )
-        if self.setup:
+        if not solo:
+            gui.dropdown(
+                gui.labelled(column, "Practises against"),
+                "opponent",
+                "Itself" if self.opponent == SELF_PLAY else choices.short_name(self.opponent),
+                lambda: [Choice(SELF_PLAY, "Itself"), *choices.agent_choices(self.game)],
+                self.opponent,
+                self.face,
+            )
+        elif not self.editor.is_open:
+            edit = partial(setattr, self.editor, "is_open", True) if ready else None
+            tip = "Paint cells and rewards while it goes on learning."
+            gui.button(cut_top(column, ROW, gap=14), Button("Edit the map", edit, tip))
+        if self.editor.is_open and isinstance(self.game, Grid):
+            self.editor.draw(column, self.game, self.save_map)
+        elif self.setup:
             with gui.scrolling("settings", column) as rows:
                 self._draw_settings(rows, self.setup)
         elif self.failure:

@@ -1,5 +1,8 @@
 """The right-hand panel of a training run: where it stands, its latest step, and the charts."""
 
+from collections.abc import Callable
+from statistics import median
+
 from pygame import FRect
 
 from agents.values import Update
@@ -8,7 +11,7 @@ from qscope.lab.learning import LearnCharts, LearnFrame, LearnStatus
 from qscope.render import theme
 from qscope.render.canvas import columns, cut_bottom, cut_top
 from qscope.render.charts import draw_chart, wants_log_axis
-from qscope.render.words import amount, percent, reading, signed
+from qscope.render.words import amount, percent, plain, reading, signed
 from qscope.ui.controls import Gui
 from qscope.ui.panels import decision_card, heading
 
@@ -34,7 +37,8 @@ def draw_learn_panel(
     shown: LearnFrame,
     charts: LearnCharts,
 ) -> None:
-    facts = f"{amount(status.steps)} moves · {amount(status.episodes)} games"
+    unit = "episodes" if game.solo else "games"
+    facts = f"{amount(status.steps)} moves · {amount(status.episodes)} {unit}"
     heading(gui, panel, title, facts + (f" · {amount(status.rate)} moves/s" if status.rate else ""))
     card = cut_top(panel, 128 if shown.update else 62, gap=14)
     decision_card(
@@ -62,27 +66,37 @@ def draw_learn_panel(
                 gui.canvas, box, {"": charts.readings[name]}, span=span, log=log, last=status.steps
             )
 
+    _draw_scores(gui, panel, game, status, charts, log)
+
+
+def _draw_scores(
+    gui: Gui, box: FRect, game: Game, status: LearnStatus, charts: LearnCharts, log: bool
+) -> None:
     scored = "throw" if game.simultaneous else "game"
-    gui.tip(
-        panel,
-        f"Its score over {charts.games} games. A won {scored} counts 1 and a draw ½.",
-    )
-    _chart_title(
-        gui,
-        panel,
-        "Score against biased players" if game.simultaneous else "Score against fixed opponents",
-        "",
-    )
+    title = "Score against biased players" if game.simultaneous else "Score against fixed opponents"
+    tip = f"Its score over {charts.games} games. A won {scored} counts 1 and a draw ½."
+    span = 0.0, 1.0
+    label: Callable[[float], str] = percent
+    if game.solo:
+        title, label = "Return of an episode", plain
+        tip = (
+            f"The mean of {charts.games} episodes with no exploring, and of its latest in training."
+        )
+        # The first episodes are off the scale, or they would flatten all the rest.
+        returns = [[value for _, value in curve] for curve in charts.scores.values() if curve] or [
+            [0.0]
+        ]
+        high, usual = (
+            max(map(max, returns)),
+            min(median(curve[len(curve) // 2 :]) for curve in returns),
+        )
+        low = max(min(map(min, returns)), high - 3 * max(high - usual, abs(high)))
+        span = (low, high) if low < high else (high - 1, high + 1)
+    gui.tip(box, tip)
+    _chart_title(gui, box, title, "")
     scores = {name.removeprefix("biased:"): curve for name, curve in charts.scores.items()}
     draw_chart(
-        gui.canvas,
-        panel,
-        scores,
-        span=(0, 1),
-        label=percent,
-        log=log,
-        unit="moves",
-        last=status.steps,
+        gui.canvas, box, scores, span=span, label=label, log=log, unit="moves", last=status.steps
     )
 
 

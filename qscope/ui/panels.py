@@ -43,6 +43,8 @@ def _account(made: Decision) -> str:
     if made.note or values is None or made.move not in values.moves:
         return made.note
     value, best = values.moves[made.move], move_label(values.best[0]) if values.best else ""
+    if len(values.moves) == 1:
+        return "It had no other move."
     if values.kind == "fixed":
         return f"{move} had a chance of {percent(value.probability)}."
     if not best:
@@ -79,13 +81,18 @@ def decision_card(
         return
     made = next((d for d in reversed(recent) if d.explored is not None or d.note), recent[-1])
     seat, row = game.seats[made.seat], cut_top(inner, 22, gap=2)
-    title = f"{seat} passed" if made.move == "pass" else f"{seat} played {move_label(made.move)}"
+    deed = f"went {made.move}" if game.solo else f"played {move_label(made.move)}"
+    title = seat + " " + {"pass": "passed", "swap": "swapped"}.get(made.move, deed)
     if made.explored is not None:
         title = f"{seat} explored" if made.explored else f"{title}, greedy"
         choice_mark(canvas, cut_left(row, 12, gap=8).center, made.explored)
         gui.tip(FRect(box.topleft, (box.width, 60)), EXPLORING)
     canvas.text(title, row.midleft, 16, theme.EXPLORING if made.explored else theme.TEXT, bold=True)
     canvas.text(_account(made) if with_values else made.note, inner.midleft, 14, width=inner.width)
+
+
+def room_for_values(panel: FRect, game: Game) -> FRect:
+    return cut_top(panel, 38 + 26 * min(game.move_count, 7, int(panel.height // 100)), gap=14)
 
 
 def value_table(
@@ -105,6 +112,7 @@ def value_table(
     moves = list(islice(values.moves, max(1, int(box.height // 26))))
     if played in values.moves and played not in moves:
         moves[-1] = played
+    scale = max(1, *(abs(values.moves[move].q or 0) for move in moves))
     for move in moves:
         row, value = cut_top(box, 26), values.moves[move]
         y = row.centery
@@ -112,7 +120,7 @@ def value_table(
             canvas.fill(row.inflate(12, -2), theme.CONTROL, 6)
         canvas.text(move_label(move), row.midleft, 15, bold=True)
         if has_q:
-            axis, length = row.left + 100, 36 * max(-1, min(1, value.q or 0))
+            axis, length = row.left + 96, 36 * (value.q or 0) / scale
             canvas.rule((axis, row.top), (axis, row.bottom), theme.RULE)
             bar = FRect(min(axis, axis + length), y - 6, abs(length), 12)
             canvas.fill(bar, theme.GOOD if length > 0 else theme.BAD, 3)
@@ -131,7 +139,7 @@ def outlook_chart(
 ) -> None:
     """The best Q before each move. Takes room from `panel` only if some agent has Q-values."""
     points = [(n, entry.outlook) for n, entry in enumerate(log) if entry.outlook is not None]
-    if game.simultaneous or not points:
+    if game.simultaneous or game.solo or not points:
         return
     gui.canvas.caption(f"Outlook for {game.seats[0]}", cut_top(panel, 16, gap=6).midleft)
     box = cut_top(panel, min(130, panel.height * 0.42), gap=14)
@@ -176,18 +184,28 @@ class MoveList:
                 gui.canvas.text(text, (x + 11, title.centery), 13, theme.MUTED)
             gui.tip(title, EXPLORING)
         box.height = max(1, box.height // 24) * 24
-        rows = math.ceil(len(log) / 2)
+        lone = len({entry.seat for entry in log[:3]}) == 1 < len(log)  # a walker's steps
+        blank = log[0].seat if log else 0  # the first cell, if the second player opens
+        rows = math.ceil((len(log) + blank) / 2)
         with gui.scrolling(self.name, box) as column:
             whole = cut_top(column, rows * 24)
             first = max(0, int((box.top - whole.top) // 24))
             for number in range(first, min(rows, first + int(box.height // 24) + 1)):
                 row = FRect(whole.left, whole.top + number * 24, whole.width, 24)
-                gui.canvas.text(f"{number + 1}.", cut_left(row, 44).midleft, 14, theme.MUTED)
-                for index, cell in zip(range(2 * number, len(log)), columns(row, 2), strict=False):
-                    self._draw_entry(cell, log[index], index, shown, jump)
+                gui.canvas.text(
+                    f"{2 * number + 1 if lone else number + 1}.",
+                    cut_left(row, 44).midleft,
+                    14,
+                    theme.MUTED,
+                )
+                for index, cell in zip(
+                    range(2 * number - blank, len(log)), columns(row, 2), strict=False
+                ):
+                    if index >= 0:
+                        self._draw_entry(cell, log[index], index, shown, jump)
         if (shown, box.height) != self.followed:
             self.followed = shown, box.height
-            gui.offsets[self.name] = (math.ceil(shown / 2) + bool(jump)) * 24 - box.height
+            gui.offsets[self.name] = (math.ceil((shown + blank) / 2) + bool(jump)) * 24 - box.height
             gui.redraw_in()
 
     def _draw_entry(

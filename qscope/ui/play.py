@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from pygame import FRect
 
 from agents.registry import LEARNERS
-from agents.values import MoveValues
 from game.base import Game
 from game.registry import GAMES, make_game
 from qscope.lab.playing import HUMAN, PlaySession, PlayView
@@ -16,10 +15,11 @@ from qscope.lab.worker import Worker
 from qscope.render import theme
 from qscope.render.canvas import Point, cut_bottom, cut_right, cut_top
 from qscope.render.looks.base import BoardLook
-from qscope.render.words import agent_label, move_label, pace, result_title
+from qscope.render.words import pace
 from qscope.ui import choices, panels
 from qscope.ui.board_view import BoardView
 from qscope.ui.controls import ROW, Action, Button, Choice
+from qscope.ui.play_panel import AFTER, ALWAYS, OFF, Commentary, seat_label
 from qscope.ui.popups import Shortcut
 from qscope.ui.screen import WorkerScreen
 from qscope.ui.warm_up import WarmUp
@@ -27,12 +27,12 @@ from qscope.ui.warm_up import WarmUp
 if TYPE_CHECKING:
     from qscope.ui.window import Window
 
-ALWAYS, AFTER, OFF = "Always", "After my move", "Off"
 SHOWING = {
     ALWAYS: "Show the agent's values before every move.",
     AFTER: "Choose first; then see what the agent made of that choice.",
     OFF: "Just play.",
 }
+PLACELESS = {"pass": "Pass your turn.", "swap": "Take over the first stone, mirrored."}
 PACES = [Choice(1 / rate, pace(rate)) for rate in (0.25, 0.5, 1, 2, 4, 10, 30)]
 
 
@@ -63,7 +63,7 @@ class PlayScreen(WorkerScreen):
         return HUMAN not in self.seats
 
     def begin(self, game: Game, seats: Sequence[str]) -> None:
-        """A seat that names a learner is trained first."""
+        """A seat that names a learner is trained first. In a game for one, the second advises."""
         self.game, self.seats, self.view, self.warm_up = game, list(seats), None, None
         self.paused, self.failure = False, ""
         self.board.show(None)
@@ -82,16 +82,17 @@ class PlayScreen(WorkerScreen):
     def change_game(self, game: Game) -> None:
         def carried_over(seat: str) -> str:
             plays_anything = seat in (HUMAN, "random") or seat.startswith("mcts:")
-            return (
-                seat
-                if plays_anything or game.board_name == self.game.board_name
-                else choices.first_rival(game)
-            )
+            same_board = game.board_name == self.game.board_name
+            return seat if plays_anything or same_board else choices.first_rival(game)
 
-        self.begin(game, [carried_over(seat) for seat in self.seats])
+        seats = [carried_over(seat) for seat in self.seats]
+        if game.solo and not self.watching:
+            seats = [HUMAN, choices.first_rival(game)]
+        self.begin(game, seats)
 
     def change_seat(self, seat: int, agent: str) -> None:
-        self.begin(self.game, [agent if n == seat else other for n, other in enumerate(self.seats)])
+        seats = [agent if n == seat else other for n, other in enumerate(self.seats)]
+        self.begin(self.game, [agent] * 2 if self.game.solo and HUMAN not in seats else seats)
 
     def receive(self, message: object) -> None:
         if self.warm_up:
@@ -149,7 +150,7 @@ class PlayScreen(WorkerScreen):
         self.showing = showing
 
     def _modes(self) -> list[str]:
-        return [ALWAYS, OFF] if self.watching else list(SHOWING)
+        return [ALWAYS, OFF] if self.watching or self.game.solo else list(SHOWING)
 
     @property
     def mode(self) -> str:
@@ -157,57 +158,42 @@ class PlayScreen(WorkerScreen):
 
     def _actions(self, view: PlayView) -> list[tuple[str, Button]]:
         """The buttons under the board, each with its key."""
-        over, mine = view.frame.scene.result is not None, view.waiting_for is not None
         if view.marking:
-            return [
-                ("u", Button("Play on", self.ask("undo"), "Take back your pass and go on.")),
-                (
-                    "return",
-                    Button("Accept score", self.ask("accept_score"), "Accept the score.", True),
-                ),
-            ]
-        if self.watching:
-            toggle = partial(self.set_pace, not self.paused, self.delay)
-            actions = [
-                (
-                    "left",
-                    Button(
-                        "Back",
-                        partial(self.step, "undo") if view.log else None,
-                        "Take back one move.",
-                    ),
-                ),
-                ("right", Button("Step", None if over else self.step, "Play one move.")),
-                ("space", Button("Run" if self.paused else "Pause", toggle, "Run or pause.", True)),
-            ]
-        else:
-            can_undo = over or any(self.seats[entry.seat] == HUMAN for entry in view.log)
-            actions = [
-                (
-                    "u",
-                    Button(
-                        "Undo", self.ask("undo") if can_undo else None, "Take back your last move."
-                    ),
-                ),
-                (
-                    "p",
-                    Button(
-                        "Pass",
-                        partial(self.play, "pass") if mine else None,
-                        "Pass. Two in a row end the game.",
-                    ),
-                ),
-                ("h", Button("Hint", self.ask("hint") if mine else None, "Suggest a move.")),
-                ("x", Button("Resign", self.ask("resign"), "Give this game up.")),
-            ]
-            if "pass" not in self.game.move_numbers:
-                del actions[1]
-        if over:
+            resume = Button("Play on", self.ask("undo"), "Take back your pass and go on.")
+            accept = Button("Accept score", self.ask("accept_score"), "Accept the score.", True)
+            return [("u", resume), ("return", accept)]
+        actions = self._watchers_actions(view) if self.watching else self._players_actions(view)
+        if view.frame.scene.result:
             replay = partial(self.window.start_replay, view.recording) if view.recording else None
             actions[1:] = [
                 ("r", Button("Replay", replay, "Go through this game again.")),
                 ("return", Button("Play again", self.new_game, "Start another game.", True)),
             ]
+        return actions
+
+    def _watchers_actions(self, view: PlayView) -> list[tuple[str, Button]]:
+        back = partial(self.step, "undo") if view.log else None
+        toggle = partial(self.set_pace, not self.paused, self.delay)
+        return [
+            ("left", Button("Back", back, "Take back one move.")),
+            ("right", Button("Step", self.step, "Play one move.")),
+            ("space", Button("Run" if self.paused else "Pause", toggle, "Run or pause.", True)),
+        ]
+
+    def _players_actions(self, view: PlayView) -> list[tuple[str, Button]]:
+        scene, mine = view.frame.scene, view.waiting_for is not None
+        can_undo = scene.result or any(self.seats[entry.seat] == HUMAN for entry in view.log)
+        undo = Button("Undo", self.ask("undo") if can_undo else None, "Take back your last move.")
+        actions = [("u", undo)]
+        for move, tip in PLACELESS.items():
+            if move in self.game.move_numbers:
+                action = partial(self.play, move) if mine and move in scene.legal else None
+                actions.append(
+                    (move[0], Button(move.capitalize(), action, tip, scene.legal == {move}))
+                )
+        actions.append(("h", Button("Hint", self.ask("hint") if mine else None, "Suggest a move.")))
+        if not self.game.solo:
+            actions.append(("x", Button("Resign", self.ask("resign"), "Give this game up.")))
         return actions
 
     def shortcuts(self) -> list[Shortcut]:
@@ -222,6 +208,11 @@ class PlayScreen(WorkerScreen):
         if self.watching:
             shortcuts.append(Shortcut("up", "Faster", partial(self.nudge_pace, 1)))
             shortcuts.append(Shortcut("down", "Slower", partial(self.nudge_pace, -1)))
+        elif self.game.solo:
+            shortcuts += [
+                Shortcut(move, f"Walk {move}", partial(self.play, move))
+                for move in self.game.move_names
+            ]
         elif self.game.move_count <= 9:
             for number, move in enumerate(self.game.move_names, 1):
                 shortcuts.append(
@@ -236,17 +227,6 @@ class PlayScreen(WorkerScreen):
             *self.board.shortcuts(),
         ]
 
-    def _values(self, view: PlayView) -> tuple[dict[int, MoveValues], str | None]:
-        """The values to show by seat and, if they are of a decision already made, its move."""
-        if self.mode == ALWAYS and not (view.frame.scene.result and self.watching):
-            return dict(view.frame.values), None
-        if self.mode == AFTER:
-            # In rock-paper-scissors it is the agent's odds that are revealed.
-            for made in reversed(view.frame.recent):
-                if made.values and (self.seats[made.seat] == HUMAN) != self.game.simultaneous:
-                    return {made.seat: made.values}, made.move
-        return {}, None
-
     def draw(self, area: FRect) -> None:
         if self.warm_up:
             self.warm_up.draw(area)
@@ -259,38 +239,33 @@ class PlayScreen(WorkerScreen):
         elif self.view is None:
             self.draw_waiting(middle, "Setting up the game")
         else:
-            self._draw_board(middle, self.view)
+            told = Commentary(self.view, self.seats, self.mode)
+            self._draw_board(middle, self.view, told)
             self._draw_bar(bar, self.view)
-            self._draw_panel(right, self.view)
+            told.draw(self.gui, right, self.board.settled)
+            self.moves.draw(right, self.view.log, len(self.view.log))
             if self.compiled:
                 self.draw_waiting(middle, "")
 
-    def _seat_label(self, agent: str) -> str:
-        if agent == HUMAN:
-            return "You" if self.seats.count(HUMAN) == 1 else "Human"
-        return f"New {agent_label(agent)}" if agent in LEARNERS else choices.short_name(agent)
-
     def _draw_menus(self, column: FRect) -> None:
-        def agents() -> list[Choice]:
-            return [
-                Choice(HUMAN, "You"),
-                *choices.learner_choices("New "),
-                *choices.agent_choices(self.game),
-            ]
+        def agents(seat: int) -> list[Choice]:
+            human = [Choice(HUMAN, "You")] if seat < len(self.game.seats) else []
+            return [*human, *choices.learner_choices("New "), *choices.agent_choices(self.game)]
 
         choices.game_menus(self.gui, column, self.game, self.change_game)
-        for seat, (name, agent) in enumerate(zip(self.game.seats, self.seats, strict=True)):
-            box, choose = self.gui.labelled(column, name), partial(self.change_seat, seat)
-            self.gui.dropdown(box, f"seat {seat}", self._seat_label(agent), agents, agent, choose)
+        advised = self.game.solo and not self.watching
+        for seat, name in enumerate((*self.game.seats, *["Values from"] * advised)):
+            box, agent = self.gui.labelled(column, name), self.seats[seat]
+            label, choose = seat_label(agent, self.seats), partial(self.change_seat, seat)
+            self.gui.dropdown(box, f"seat {seat}", label, partial(agents, seat), agent, choose)
 
     def _draw_side(self, column: FRect) -> None:
         gui = self.gui
         gui.button(cut_bottom(column, ROW, gap=8), Button("New game", self.new_game, primary=True))
-        swap = partial(self.begin, self.game, self.seats[::-1])
-        gui.button(
-            cut_bottom(column, ROW, gap=8),
-            Button("Swap seats", swap, "A new game from the other side."),
-        )
+        if not self.game.solo:
+            swap = partial(self.begin, self.game, self.seats[::-1])
+            tip = "A new game from the other side."
+            gui.button(cut_bottom(column, ROW, gap=8), Button("Swap seats", swap, tip))
         self._draw_menus(column)
         if self.view and self.view.has_learner:
             tip = "The chance that a learner plays a move at random instead of its best."
@@ -306,33 +281,17 @@ class PlayScreen(WorkerScreen):
         gui.canvas.caption("Rules", cut_top(column, 24).midleft)
         gui.canvas.paragraph(self.game.summary, column)
 
-    def _draw_board(self, area: FRect, view: PlayView) -> None:
-        values, _ = self._values(view)
-        if view.frame.scene.result and not self.game.simultaneous:
-            values = {}
-        note = ""
-        if view.marking:
-            note = "Click a group to mark it dead or alive. Squares show whose area a point is."
-        elif self.mode != ALWAYS and not view.frame.scene.result:
-            note = "Values are off." if self.mode == OFF else "Values appear after your move."
-        active = view.marking or view.waiting_for is not None
-        players = [
-            (
-                self._seat_label(agent),
-                "has locked in a throw"
-                if seat in view.committed
-                else "pick a throw below" * (seat == view.waiting_for),
-            )
-            for seat, agent in enumerate(self.seats)
-        ]
+    def _draw_board(self, area: FRect, view: PlayView, told: Commentary) -> None:
+        finished = view.frame.scene.result and not self.game.simultaneous
         self.board.draw(
             area,
-            values,
-            players,
-            click=self.click if active else None,
+            {} if finished else told.values()[0],
+            told.players,
+            click=self.click if view.marking or view.waiting_for is not None else None,
+            everywhere=self.mode == ALWAYS,
             seat=view.waiting_for,
-            note=note,
-            verdict=self._result_title(view),
+            note=told.note,
+            verdict=told.verdict,
         )
         look, canvas = self.board.look, self.gui.canvas
         if look is None:
@@ -354,64 +313,3 @@ class PlayScreen(WorkerScreen):
                 cut_right(row, 180, gap=24), "Speed", PACES, self.delay, choose, tip
             )
         self.gui.buttons(cut_bottom(row, ROW), [button for _, button in self._actions(view)], 116)
-
-    def _result_title(self, view: PlayView) -> str:
-        result = view.frame.scene.result
-        if result is None:
-            return ""
-        if view.marking:
-            return "Level" if result.winner is None else f"{self.game.seats[result.winner]} leads"
-        if result.winner is not None and self.seats.count(HUMAN) == 1:
-            return "You win" if self.seats[result.winner] == HUMAN else "You lose"
-        return result_title(view.frame.scene)
-
-    def _headline(self, view: PlayView) -> tuple[str, str]:
-        scene, names = view.frame.scene, self.game.seats
-        if scene.result and self.board.settled:
-            return "Mark dead stones" if view.marking else self._result_title(
-                view
-            ), scene.result.detail
-        word = "Throw" if self.game.simultaneous else "Move"
-        if scene.result:
-            return f"{word} {scene.ply}", ""
-        facts = [
-            f"{word} {scene.ply + 1}",
-            "" if self.game.simultaneous else names[scene.to_move],
-            scene.facts,
-        ]
-        subtitle = " · ".join(filter(None, facts))
-        if view.hint:
-            subtitle = f"Hint: {move_label(view.hint[0])}, by {view.hint[1]}"
-        if view.waiting_for is not None and self.seats.count(HUMAN) == 1:
-            return f"Your {word.lower()}", subtitle
-        if self.game.simultaneous and view.waiting_for is None:
-            return "Paused" if self.paused else "Both throw", subtitle
-        mover = names[scene.to_move if view.waiting_for is None else view.waiting_for]
-        return f"{mover} is thinking" if view.thinking else f"{mover} to {word.lower()}", subtitle
-
-    def _draw_panel(self, panel: FRect, view: PlayView) -> None:
-        gui, game = self.gui, self.game
-        panels.heading(gui, panel, *self._headline(view))
-        idle = "After each move, this says how it was chosen."
-        panels.decision_card(
-            gui, cut_top(panel, 62, gap=16), game, view.frame.recent, idle, self.mode != OFF
-        )
-        if self.mode != OFF:
-            values, played = self._values(view)
-            box = cut_top(
-                panel, 38 + 26 * min(game.move_count, 7, int(panel.height // 100)), gap=14
-            )
-            if not values and view.frame.scene.result and view.frame.recent:
-                made = view.frame.recent[-1]
-                values, played = {made.seat: made.values} if made.values else {}, made.move
-            for seat, seen in list(values.items())[:1]:
-                whom = "you" if self._seat_label(self.seats[seat]) == "You" else game.seats[seat]
-                panels.value_table(
-                    gui,
-                    box,
-                    f"What {seen.source} {'saw' if played else 'sees'} for {whom}",
-                    seen,
-                    played,
-                )
-            panels.outlook_chart(gui, panel, game, view.log)
-        self.moves.draw(panel, view.log, len(view.log))

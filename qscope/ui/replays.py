@@ -223,7 +223,7 @@ class ReplayScreen(WorkerScreen):
         )
         idle = "The values and exploration marks are those recorded at the time."
         panels.decision_card(gui, cut_top(panel, 62, gap=16), game, frame.recent, idle)
-        box = cut_top(panel, 38 + 26 * min(game.move_count, 7, int(panel.height // 100)), gap=14)
+        box = panels.room_for_values(panel, game)
         for seat, seen in list(frame.values.items())[:1]:
             played = opened.log[ply * size + seat * game.simultaneous].move
             panels.value_table(

@@ -1,7 +1,7 @@
 """A screen that shows a training run. Its two kinds are Learn, and the warm-up before a game."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from pygame import FRect
@@ -9,7 +9,7 @@ from pygame import FRect
 from game.base import Game
 from qscope.lab.learning import LearnCharts, LearnFrame, LearnSession, LearnSetup, LearnStatus
 from qscope.lab.worker import Worker
-from qscope.render.canvas import cut_bottom
+from qscope.render.canvas import Point, cut_bottom
 from qscope.render.words import agent_label
 from qscope.ui.board_view import BoardView
 from qscope.ui.choices import short_name
@@ -47,6 +47,10 @@ class RunScreen(WorkerScreen):
     def ready(self) -> bool:
         return self.shown is not None and not self.failure
 
+    def brush(self) -> Callable[[Point], object] | None:
+        """What dragging over the board does."""
+        return None
+
     def open_run(self, opponent: str, settings: Mapping[str, float]) -> None:
         self.setup = self.status = self.shown = self.charts = None
         self.board.show(None)
@@ -79,7 +83,7 @@ class RunScreen(WorkerScreen):
             self.draw_failure(middle, self.restart)
         elif self.status and self.shown:
             players = [(short_name(name), "") for name in self.shown.players]
-            self.board.draw(middle, self.shown.frame.values, players)
+            self.board.draw(middle, self.shown.frame.values, players, drag=self.brush())
             self.draw_bar(bar)
             if self.compiled:
                 self.draw_waiting(middle, "")

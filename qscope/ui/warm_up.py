@@ -71,7 +71,7 @@ class WarmUp(RunScreen):
         method = LEARNERS[self.method]
         self.gui.canvas.caption("What is happening", cut_top(column, 24, gap=2).midleft)
         text = (
-            f"This agent has never played {self.game.title}, so it is practising against itself. "
+            f"This agent has never played {self.game.title}, so it is practising. "
             f"It will be saved for next time.\n\n{method.title}: {method.summary}"
         )
         self.gui.canvas.paragraph(text, column)

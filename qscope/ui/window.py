@@ -101,6 +101,7 @@ class Window:
 
     def start_watch(self, game: Game, seats: Sequence[str] | None = None) -> None:
         self.play.epsilon = WATCHING_EPSILON
+        self.play.delay = 0.25 if game.solo else 1.0
         self.play.begin(game, seats or [choices.first_rival(game)] * 2)
         self.show("Play")
 

@@ -13,7 +13,16 @@ from game.registry import make_game
 from qscope.formats.agent_file import load_learner, save_agent
 from qscope.lab.training import Plan, set_opponent
 
-SMALL_GAMES = ["tictactoe", "connect4", "go:5", "rps:7"]
+SMALL_GAMES = [
+    "tictactoe",
+    "connect4",
+    "go:5",
+    "rps:7",
+    "gomoku:7",
+    "hex:4,swap=1",
+    "othello:6",
+    "grid:lake",
+]
 every_learner = pytest.mark.parametrize("method", LEARNERS)
 
 
@@ -30,8 +39,10 @@ def assert_same(one, other):
 
 
 @every_learner
-@pytest.mark.parametrize("name", SMALL_GAMES)
-@pytest.mark.parametrize("opponent", [None, "random"])
+@pytest.mark.parametrize(
+    ("name", "opponent"),
+    [(name, None) for name in SMALL_GAMES] + [(name, "random") for name in SMALL_GAMES[:4]],
+)
 def test_a_seed_gives_one_agent_however_the_run_is_sliced_or_saved(
     name, method, opponent, tmp_path
 ):
@@ -81,7 +92,7 @@ def test_values_cover_exactly_the_legal_moves(name, method):
 def test_visits_count_every_move_tried(method):
     learner = fresh("tictactoe", method)
     learner.advance(600)
-    assert learner.table.visits.sum() == pytest.approx(600, abs=6)
+    assert int(learner.table.visits.sum()) == pytest.approx(600, abs=6)
 
 
 def test_a_move_never_tried_has_no_q_rather_than_zero():

@@ -12,14 +12,15 @@ from game.chance import make_rng
 from game.errors import QscopeError
 from game.registry import GAMES, make_game
 
-every_game = pytest.mark.parametrize("family", GAMES)
+VARIANTS = ["go:7,handicap=3", "hex:4,swap=on", "othello:6", "gomoku:7", "grid:lake", "grid:windy"]
+every_game = pytest.mark.parametrize("family", [*GAMES, *VARIANTS])
 
 
 def random_line(game, seed):
     rng, positions, moves = random.Random(seed), [game.start()], []
-    while not positions[-1].is_over:
+    while not (positions[-1].is_over or positions[-1].is_cut_off):
         moves.append(rng.choices(positions[-1].legal_moves(), k=1 + game.simultaneous))
-        positions.append(positions[-1].play(*moves[-1]))
+        positions.append(positions[-1].play(*moves[-1], rng=rng))
     return positions, moves
 
 
@@ -28,11 +29,35 @@ def random_line(game, seed):
 def test_a_random_game_ends_with_a_zero_sum_result(family, seed):
     positions, moves = random_line(make_game(family), seed)
     final = positions[-1]
-    assert sum(final.returns) == 0
-    assert final.legal_moves() == []
+    assert len(final.returns) == len(final.game.seats)
     assert [position.ply for position in positions] == list(range(len(moves) + 1))
-    with pytest.raises(QscopeError, match="over"):
-        final.play(*moves[-1])
+    if not final.game.solo:
+        assert sum(final.returns) == 0 and final.legal_moves() == []
+        assert final.game.ending(final)
+        with pytest.raises(QscopeError, match="over"):
+            final.play(*moves[-1])
+
+
+@every_game
+def test_a_network_sees_zeros_and_ones_and_a_key_tells_positions_apart(family):
+    game, boards = make_game(family), {}
+    for seed in range(5):
+        for position in random_line(game, seed)[0][:-1]:
+            planes = np.full((game.planes, game.view[0] * game.view[1]), 7, np.uint8)
+            game.rules.observe(position.state, position.to_move, planes)
+            assert planes.max() <= 1
+            key = game.rules.key(position.state, position.to_move)
+            assert boards.setdefault(key, planes.tobytes()) == planes.tobytes()
+
+
+@every_game
+def test_the_outcomes_of_a_move_are_what_playing_it_gives(family):
+    game = make_game(family)
+    for position in random_line(game, 4)[0][: 0 if game.simultaneous else -1][:20]:
+        move = position.legal_moves()[0]
+        outcomes, played = position.outcomes(move), position.play(move)
+        assert sum(chance for chance, _, _ in outcomes) == pytest.approx(1)
+        assert (str(played), played.returns) in [(str(p), p.returns) for _, p, _ in outcomes]
 
 
 @every_game
@@ -72,9 +97,10 @@ def test_random_moves_are_uniform(family):
 
 @every_game
 def test_symmetries_give_the_same_game(family):
-    game = make_game(family)
+    game = make_game(family.partition(",handicap")[0])
     positions, moves = random_line(game, 3)
-    for cells, order in game.symmetries():
+    assert (game.symmetries()[0][1] == np.arange(game.move_count)).all()
+    for cells, order in game.symmetries()[1:]:
         position, turned = game.start(), np.argsort(order)
         for move in moves:
             position = position.play(*(game.move_names[turned[game.read_move(m)]] for m in move))
@@ -101,6 +127,11 @@ def test_a_game_is_rebuilt_from_its_name_or_a_pickle(family):
         ("go:9,comi=3", "Did you mean 'komi'"),
         ("go:9,komi=6,5", "twice"),
         ("go:9,komi=0.3", "multiple of 0.5"),
+        ("go:8,handicap=5", "from 2 to 4"),
+        ("othello:7", "multiple of 2"),
+        ("grid:clif", "Did you mean 'cliff'"),
+        ("grid:none.yaml", "No such file"),
+        ("gym:Taxi-v4", "only be trained"),
         ("rps:0", "from 1 to"),
         ("connect4:8", "no size"),
     ],

@@ -139,3 +139,32 @@ def test_a_network_sees_true_liberty_counts():
     assert (
         np.flatnonzero(planes[2]).tolist() == [1] == np.flatnonzero(planes[0] & planes[2]).tolist()
     )
+
+
+def test_superko_forbids_a_longer_cycle_that_simple_ko_allows():
+    # Black sends two stones and White takes them; taking one back would restore the first board.
+    sent = pictured(".X.O. XOO.. ..... ..... .....").play("c5")
+    taken = sent.play("a5")
+    assert drawn(taken)[:2] == ["O..O.", "XOO.."]
+    with pytest.raises(QscopeError, match="repeat"):
+        taken.play("b5")
+    assert drawn(taken.play("e1").play("a1").play("b5"))[0] == ".X.O."
+
+
+@pytest.mark.parametrize(
+    ("name", "stones"),
+    [
+        ("go:19,handicap=2", "d4 q16"),
+        ("go:13,handicap=3", "d10 k10 d4"),
+        ("go:7,handicap=4", "c5 e5 c3 e3"),
+        ("go:19,handicap=5", "d16 q16 k10 d4 q4"),
+        ("go:19,handicap=6", "d16 q16 d10 q10 d4 q4"),
+        ("go:9,handicap=9", "c7 e7 g7 c5 e5 g5 c3 e3 g3"),
+    ],
+)
+def test_handicap_stones_stand_where_gnu_go_puts_them_and_white_begins(name, stones):
+    start = make_game(name).start()
+    assert {start.game.move_names[cell] for cell in np.flatnonzero(start.board)} == {
+        *stones.split()
+    }
+    assert start.to_move == 1 and start.board.max() == 1

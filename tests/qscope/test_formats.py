@@ -98,7 +98,9 @@ def recorded(folder, name, seed=0):
     return result, max(folder.glob("*.json"), key=lambda path: path.stat().st_mtime_ns)
 
 
-@pytest.mark.parametrize("name", ["tictactoe", "connect4", "go:5", "rps:6"])
+@pytest.mark.parametrize(
+    "name", ["tictactoe", "connect4", "go:5", "rps:6", "hex:3,swap=1", "othello:6"]
+)
 @settings(with_fixtures, max_examples=8)
 @given(seed=st.integers(0, 10**6))
 def test_a_replay_reads_back_whole(name, seed, tmp_path):
@@ -178,9 +180,9 @@ def test_a_config_as_people_type_it_reads_like_a_clean_one(content, tmp_path):
         ("alpha:", "from 0 to 1"),
         ("games: 1.5", "whole number"),
         ("alpha: 0.1\nALPHA: 0.2", "line 2: alpha is given twice"),
-        ("alpha=0.1", "one setting a line"),
+        ("alpha=0.1", "one entry a line"),
         ("alpha: [1", "not valid YAML"),
-        ("alpha: !!python/object/apply:os.getcwd []", "one setting a line"),
+        ("alpha: !!python/object/apply:os.getcwd []", "single value"),
         ("version: 2", "reads version 1"),
         ("seconds: -1", "above 0"),
         (b"\xe9\x00\x01", "not YAML text"),

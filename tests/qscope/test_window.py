@@ -12,7 +12,8 @@ import pytest
 
 import qscope
 from agents.registry import LEARNERS
-from qscope.lab.library import saved_agents, saved_replays
+from game.registry import GAMES
+from qscope.lab.library import saved_agents, saved_maps, saved_replays
 from qscope.render import theme
 from qscope.render.overlays import POLICY, Q
 from qscope.ui import learn
@@ -84,11 +85,11 @@ def user():
     assert not multiprocessing.active_children()
 
 
-@pytest.mark.parametrize("family", ["tictactoe", "connect4", "go", "rps"])
+@pytest.mark.parametrize("family", [family for family in GAMES if family != "grid"])
 def test_a_newcomer_trains_each_learner_plays_it_and_replays_the_game(user, family):
     window, play, replays = user.window, user.window.play, user.window.replays
-    if family == "go":
-        user.choose("go size", "5×5")
+    if size := {"go": "5×5", "gomoku": "7×7", "othello": "6×6"}.get(family):
+        user.choose(f"{family} size", size)
     user.click(f"Learn {family}")
     for number, (method, entry) in enumerate(LEARNERS.items(), 1):
         user.click("Learn tab")
@@ -108,6 +109,39 @@ def test_a_newcomer_trains_each_learner_plays_it_and_replays_the_game(user, fami
         user.until(lambda: replays.board.frame.scene.result)
         assert replays.opened.log == [pytest.approx(entry, abs=1e-4) for entry in play.view.log]
         assert len(saved_replays()) == number
+
+
+def test_a_map_is_painted_while_learning_then_saved_walked_and_replayed(user):
+    window, learn, play = user.window, user.window.learn, user.window.play
+    user.click("Learn grid")
+    user.click("Edit the map")
+    user.click("Goal")
+    user.click_at(*learn.board.look.centre(12))
+    user.click("Reward")
+    user.click_at(*learn.board.look.centre(24))
+    user.click("Speed", along=1)
+    user.until(lambda: learn.shown.frame.everywhere.q[36, 0] > 4)
+    user.click("Games tab")
+    user.click("Learn hex")
+    assert window.question.title == "Keep this map?"
+    user.click("Cancel")
+    user.click("Save map")
+    (path,) = saved_maps()
+    plan = qscope.make_game(f"grid:{path}").plan
+    assert (plan.cells[12], plan.cell_rewards) == ("G", {24: 5})
+    user.click("Walk it yourself")
+    user.until(lambda: play.view and play.view.frame.everywhere)
+    for ply in (1, 2):
+        user.press("up")
+        user.until(lambda ply=ply: play.view.frame.scene.ply == ply)
+    assert play.view.frame.scene.total == 4
+    path.unlink()
+    user.click("Replay")
+    user.click("End")
+    user.until(lambda: window.replays.board.frame.scene.result)
+    for key in "qwet":
+        user.press(key)
+    assert window.replays.board.overlay.title == "Values"
 
 
 def test_one_click_trains_an_opponent_on_the_spot_and_next_time_it_is_ready(user):

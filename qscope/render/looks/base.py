@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from pygame import FRect
 from game.base import Game
 from qscope.lab.scene import Frame, Scene
 from qscope.render import theme
-from qscope.render.canvas import Canvas, Point
+from qscope.render.canvas import Canvas, Point, centred
 from qscope.render.theme import Colour
 
 
@@ -27,6 +28,7 @@ STILL = Motion()
 class Look(ABC):
     seconds: ClassVar[float] = 0.16  # that a move's animation takes
     faint: ClassVar[Colour] = theme.MUTED  # for thin marks on this board
+    ground: ClassVar[Colour | None] = None  # to lay under words that lines would cross
     box: FRect
     radius: float  # of a value's badge
 
@@ -51,16 +53,34 @@ class Look(ABC):
     def draw_players(self, canvas: Canvas, players: Sequence[tuple[str, str]]) -> None:  # noqa: B027
         """Each seat's name and what it is doing, for a look that shows the players themselves."""
 
+    def draw_choices(self, canvas: Canvas, moves: frozenset[str], seat: int) -> None:  # noqa: B027
+        """Show a human the legal moves, on a board where they are hard to see."""
+
     def covers(self, scene: Scene, move: str) -> bool:
         """Whether a piece lies on this move's place."""
         return False
 
 
-class BoardLook(Look):
-    """A board of square cells. Unless a subclass says otherwise, a move is a cell."""
+class CellLook(Look):
+    """Rows and columns of cells."""
 
     origin: Point  # the top left corner of the cells
     pitch: float
+
+    def centre(self, cell: int) -> Point:
+        row, column = divmod(cell, self.game.shape[1])
+        return self.origin[0] + (column + 0.5) * self.pitch, self.origin[1] + (
+            row + 0.5
+        ) * self.pitch
+
+    def cell_at(self, point: Point) -> int | None:
+        column, row = (int((point[axis] - self.origin[axis]) // self.pitch) for axis in (0, 1))
+        rows, columns = self.game.shape
+        return row * columns + column if 0 <= row < rows and 0 <= column < columns else None
+
+
+class BoardLook(CellLook):
+    """Two players' pieces on cells. Unless a subclass says otherwise, a move is a cell."""
 
     @abstractmethod
     def draw_board(self, canvas: Canvas) -> None: ...
@@ -74,19 +94,9 @@ class BoardLook(Look):
     def mark_colour(self, seat: int) -> Colour:
         """A colour that shows on this seat's pieces."""
 
-    def centre(self, cell: int) -> Point:
-        row, column = divmod(cell, self.game.shape[1])
-        return self.origin[0] + (column + 0.5) * self.pitch, self.origin[1] + (
-            row + 0.5
-        ) * self.pitch
-
-    def cell_at(self, point: Point) -> int | None:
-        column, row = (int((point[axis] - self.origin[axis]) // self.pitch) for axis in (0, 1))
-        rows, columns = self.game.shape
-        return row * columns + column if 0 <= row < rows and 0 <= column < columns else None
-
     def place(self, move: str, seat: int) -> Point | None:
-        return None if move == "pass" else self.centre(self.game.move_numbers[move])
+        cell = self.game.move_numbers[move]
+        return self.centre(cell) if cell < self.game.shape[0] * self.game.shape[1] else None
 
     def move_at(self, point: Point) -> tuple[str, int | None] | None:
         cell = self.cell_at(point)
@@ -102,6 +112,16 @@ class BoardLook(Look):
     def draw_arrival(self, canvas: Canvas, cell: int, seat: int, progress: float) -> None:
         size = 1 + 0.06 * round(4 * (1 - progress))
         self.draw_piece(canvas, self.centre(cell), seat, 0.3 + 0.7 * progress, size)
+
+    def draw_change(self, canvas: Canvas, cell: int, seat: int, progress: float) -> None:
+        """A piece that becomes this seat's."""
+        self.draw_arrival(canvas, cell, seat, progress)
+
+    def lay_out_square(self, area: FRect, margin: float) -> None:
+        side = min(area.size)
+        self.box = centred(area, side, side)
+        self.origin = self.box.left + margin, self.box.top + margin
+        self.pitch = (side - 2 * margin) / self.game.shape[0]
 
     def draw_coordinates(self, canvas: Canvas, margin: float, colour: Colour) -> None:
         rows, columns = self.game.shape
@@ -122,6 +142,8 @@ class BoardLook(Look):
             if now[cell] == before[cell]:
                 faded = cell in scene.dead or (scene.line and not moving and cell not in scene.line)
                 self.draw_piece(canvas, self.centre(cell), now[cell] - 1, 0.45 if faded else 1)
+            elif now[cell] and before[cell]:
+                self.draw_change(canvas, cell, now[cell] - 1, motion.progress)
             elif now[cell]:
                 self.draw_arrival(canvas, cell, now[cell] - 1, motion.progress)
             else:
@@ -132,8 +154,7 @@ class BoardLook(Look):
     def draw_marks(self, canvas: Canvas, frame: Frame) -> None:
         """The winning line, the last move, and an exploring move."""
         scene = frame.scene
-        if scene.line:
-            ends = self.centre(scene.line[0]), self.centre(scene.line[-1])
+        for ends in pairwise(map(self.centre, scene.line)):
             canvas.stroke(*ends, self.line_colour(), max(1.5, self.pitch * 0.07))
         if self.miniature:
             return

@@ -4,7 +4,7 @@ from pygame import FRect
 
 from game.base import Game
 from qscope.render import theme
-from qscope.render.canvas import Canvas, Point, centred
+from qscope.render.canvas import Canvas, Point
 from qscope.render.looks.base import BoardLook
 from qscope.render.theme import Colour
 
@@ -12,11 +12,7 @@ from qscope.render.theme import Colour
 class Marks(BoardLook):
     def __init__(self, game: Game, area: FRect, miniature: bool) -> None:
         super().__init__(game, area, miniature)
-        side = min(area.size)
-        margin = side * (0.04 if miniature else 0.065)
-        self.box = centred(area, side, side)
-        self.origin = self.box.left + margin, self.box.top + margin
-        self.pitch = (side - 2 * margin) / game.shape[0]
+        self.lay_out_square(area, min(area.size) * (0.04 if miniature else 0.065))
         self.radius = self.pitch * 0.25
 
     def draw_board(self, canvas: Canvas) -> None:

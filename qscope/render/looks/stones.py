@@ -8,13 +8,13 @@ from pygame import FRect
 from game.base import Game
 from qscope.lab.scene import Frame
 from qscope.render import sprites, theme
-from qscope.render.canvas import Canvas, Point, centred
+from qscope.render.canvas import Canvas, Point
 from qscope.render.looks.base import BoardLook
 from qscope.render.theme import Colour
 
 
 def star_points(size: int) -> set[tuple[int, int]]:
-    edge, middle = (3 if size > 11 else 2), size // 2
+    edge, middle = (3 if size >= 13 else 2), size // 2
     lines = [edge, size - 1 - edge] if size > 7 else []
     if size % 2 == 0:
         return set(product(lines, lines))
@@ -24,14 +24,11 @@ def star_points(size: int) -> set[tuple[int, int]]:
 
 class Stones(BoardLook):
     faint = theme.WOOD_INK
+    ground = theme.WOOD
 
     def __init__(self, game: Game, area: FRect, miniature: bool) -> None:
         super().__init__(game, area, miniature)
-        side = min(area.size)
-        margin = side * 0.02 if miniature else 25
-        self.box = centred(area, side, side)
-        self.origin = self.box.left + margin, self.box.top + margin
-        self.pitch = (side - 2 * margin) / game.shape[0]
+        self.lay_out_square(area, min(area.size) * 0.02 if miniature else 25)
         self.radius = self.pitch * (0.42 if self.pitch > 45 else 0.48)
 
     def draw_board(self, canvas: Canvas) -> None:
@@ -57,6 +54,9 @@ class Stones(BoardLook):
 
     def mark_colour(self, seat: int) -> Colour:
         return theme.STONES[1 - seat]
+
+    def line_colour(self) -> Colour:
+        return theme.DISCS[0]
 
     def draw_marks(self, canvas: Canvas, frame: Frame) -> None:
         super().draw_marks(canvas, frame)

@@ -1,0 +1,12 @@
+version: 1
+seconds: 45
+epsilon: 0.1
+lam: 0.6
+gamma: 0.95
+filters: 16
+blocks: 2
+hidden: 32
+decay_steps: 1000000
+games: 64
+batch: 128
+opening: 8

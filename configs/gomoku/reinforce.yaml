@@ -1,0 +1,12 @@
+version: 1
+seconds: 45
+entropy: 0.02
+gamma: 0.85
+filters: 16
+blocks: 2
+hidden: 32
+decay_steps: 1000000
+games: 32
+batch: 256
+opening: 8
+alpha: 0.003

@@ -1,0 +1,11 @@
+version: 1
+seconds: 8
+epsilon: 0.15
+explore_steps: 200000
+gamma: 0.97
+lam: 0.5
+hidden: 64
+games: 64
+batch: 256
+alpha: 0.005
+decay_steps: 500000

@@ -1,0 +1,9 @@
+version: 1
+seconds: 10
+entropy: 0.05
+gamma: 0.97
+hidden: 64
+games: 64
+batch: 2048
+alpha: 0.003
+decay_steps: 2000000

@@ -1,0 +1,12 @@
+version: 1
+seconds: 45
+entropy: 0.04
+gamma: 0.95
+filters: 16
+blocks: 2
+hidden: 32
+decay_steps: 1000000
+games: 128
+batch: 1024
+opening: 6
+alpha: 0.004

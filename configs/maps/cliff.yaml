@@ -1,0 +1,9 @@
+# Sutton and Barto's cliff walk; the same as Gymnasium's CliffWalking.
+version: 1
+name: Cliff walk
+map: |
+  ............
+  ............
+  ............
+  SCCCCCCCCCCG
+rewards: {floor: -1, goal: -1, cliff: -100, hole: -100}

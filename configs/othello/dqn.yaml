@@ -1,0 +1,12 @@
+version: 1
+seconds: 45
+epsilon: 0.12
+lam: 0.85
+margin: 0.5
+filters: 16
+blocks: 2
+hidden: 32
+decay_steps: 1000000
+games: 128
+batch: 256
+opening: 8

@@ -1,0 +1,13 @@
+version: 1
+seconds: 45
+entropy: 0.02
+gamma: 0.98
+margin: 0.5
+filters: 16
+blocks: 2
+hidden: 32
+decay_steps: 1000000
+games: 128
+batch: 1024
+opening: 8
+alpha: 0.004

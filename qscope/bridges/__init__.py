@@ -1,0 +1,1 @@
+"""Qscope's games as Gymnasium and PettingZoo environments, and their environments as ours."""

@@ -1,0 +1,112 @@
+"""An agent's values over a whole gridworld: Q wedges, policy arrows, state values and visits."""
+
+import warnings
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.compiled import Floats
+from game.grid import MOVES
+from qscope.lab.field import Field
+from qscope.render import sprites, theme
+from qscope.render.canvas import Canvas
+from qscope.render.looks.tiles import LABELLED, Tiles
+from qscope.render.overlays import POLICY, STATE_VALUES, VISITS, Overlay, Q
+from qscope.render.words import amount, percent, plain
+
+ARROWED = 18  # the pitch from which cells have arrows,
+WEDGES_NUMBERED = 96  # and each wedge a number
+LEVELS = 64
+
+
+@cache
+def _palette(overlay: Overlay) -> NDArray[np.uint8]:
+    return np.array([overlay.shade(level / LEVELS) for level in range(LEVELS + 1)], np.uint8)
+
+
+def _state_values(field: Field) -> Floats:
+    return np.asarray(np.fmax.reduce(field.q, axis=1))
+
+
+def value_span(look: Tiles, field: Field) -> tuple[float, float]:
+    """The Q-values at the two ends of the colour scale. A rare huge penalty must not flatten it."""
+    known = _state_values(field)[look.walkable]
+    known = known[np.isfinite(known)]
+    low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
+    spare = 0.2 * (high - low) or 1.0
+    return low - spare, high if high > low else high + spare
+
+
+def draw_field(canvas: Canvas, look: Tiles, overlay: Overlay, field: Field) -> None:
+    walkable, (low, high) = look.walkable, value_span(look, field)
+    with warnings.catch_warnings(action="ignore"):  # NaN passes through, as it should
+        if overlay is POLICY:
+            shares = field.probability**2  # so that the tiles stay dark enough for the arrows
+        elif overlay is VISITS:
+            tried = np.where(field.visits > 0, field.visits, np.nan)
+            shares = (np.log1p(tried) / np.log1p(np.nanmax(tried))) ** 2
+        else:
+            q = field.q if overlay is Q else _state_values(field)[:, None].repeat(4, axis=1)
+            shares = (q - low) / (high - low)
+    known = np.isfinite(shares) & walkable[:, None]
+    shades = look.ground_shades()
+    shades[known] = _palette(overlay)[
+        np.rint(np.clip(shares[known], 0, 1) * LEVELS).astype(int), None
+    ]
+    shades[~known & walkable[:, None] & (field.visits == 0), 1] = theme.DISABLED
+    look.paint(canvas, shades, wedged=overlay is not STATE_VALUES)
+    for cell in np.flatnonzero(known.any(axis=1) & (look.pitch >= ARROWED)).tolist():
+        _draw_marks(canvas, look, overlay, field, cell)
+
+
+def _draw_marks(canvas: Canvas, look: Tiles, overlay: Overlay, field: Field, cell: int) -> None:
+    (x, y), pitch = look.centre(cell), look.pitch
+    if overlay is STATE_VALUES or (overlay is VISITS and pitch < WEDGES_NUMBERED):
+        if pitch >= LABELLED:
+            text = (
+                amount(field.visits[cell].sum())
+                if overlay is VISITS
+                else plain(np.fmax.reduce(field.q[cell]))
+            )
+            canvas.text(text, (x, y), min(22, pitch * 0.29), theme.BEST, bold=True, align="centre")
+        return
+    chances = field.probability[cell].tolist()
+    for move, (down, right) in enumerate(MOVES.values()):
+        if (
+            overlay is POLICY
+            and pitch < WEDGES_NUMBERED
+            and pitch >= LABELLED
+            and chances[move] >= 0.1
+        ):
+            length = pitch * (0.2 + round(chances[move] * 5) / 20)
+            arrow = sprites.arrow(canvas.px(length), (down, right), theme.BEST)
+            canvas.picture(arrow, (x + right * length / 2, y + down * length / 2))
+        elif (
+            overlay is not VISITS
+            and chances[move] == max(chances)
+            and chances.count(max(chances)) == 1
+        ):
+            canvas.picture(
+                sprites.arrow(canvas.px(min(26, max(12, pitch * 0.32))), (down, right), theme.BEST),
+                (x, y),
+            )
+        number = {Q: field.q, POLICY: field.probability, VISITS: field.visits}[overlay][cell, move]
+        if pitch >= WEDGES_NUMBERED and np.isfinite(number) and (number or overlay is not VISITS):
+            text = plain(number) if overlay is Q else overlay.text(number)
+            at = x + right * pitch * 0.31, y + down * pitch * 0.36
+            canvas.text(text, at, pitch * 0.115 + 1, theme.BEST, bold=True, align="centre")
+
+
+def describe_cell(look: Tiles, field: Field, cell: int) -> str:
+    row, column = divmod(cell, look.game.shape[1])
+    lines = [f"Row {row + 1}, column {column + 1}: reward {plain(look.game.plan.reward(cell))}"]
+    for number, move in enumerate(MOVES if look.walkable[cell] else ()):
+        q, probability, visits = (array[cell, number].item() for array in field[1:])
+        facts = [f"Q {plain(q)}"] if q == q else []
+        facts += [percent(probability)] if probability == probability else []
+        facts += (
+            [f"tried {amount(visits)}×" if visits else "never tried"] if visits == visits else []
+        )
+        lines += [f"{move.capitalize()}: {', '.join(facts)}"] if facts else []
+    return "\n".join(lines)
