@@ -26,6 +26,11 @@ class ReinforceSettings(NetworkSettings):
     baseline: bool = setting(
         True, "Baseline", "Subtract a learned value from each return, which lowers the variance."
     )
+    normalise: bool = setting(
+        False,
+        "Normalise",
+        "Rescale each batch's advantages to mean 0 and spread 1. For large rewards.",
+    )
 
 
 class Reinforce(NetworkLearner[ReinforceSettings]):
@@ -45,12 +50,16 @@ class Reinforce(NetworkLearner[ReinforceSettings]):
         log_policy = outputs.masked_fill(~considered, ILLEGAL).log_softmax(1)
         entropy = -(log_policy.exp() * log_policy).sum(1).mean()
         advantage = returns - value.detach() if self.settings.baseline else returns
+        spread = 1.0
+        if self.settings.normalise:
+            spread = advantage.square().mean().sqrt().item() + 1e-6
+            advantage = (advantage - advantage.mean()) / (advantage.std(correction=0) + 1e-6)
         gain = (advantage * log_policy.gather(1, moves).squeeze(1)).mean()
         # The value is fitted even with no baseline: a game that is cut off bootstraps from it.
         value_loss = 0.5 * (value - returns).square().mean()
         self._note("value_loss", value_loss)
         self._note("entropy", entropy)
-        return value_loss - gain - self.settings.entropy * entropy
+        return value_loss / spread - gain - self.settings.entropy * entropy
 
     def _line_up(self) -> Ints:
         """All lanes start together and play to the end, so every return is of one policy."""

@@ -1,9 +1,10 @@
 version: 1
 seconds: 10
-entropy: 0.05
-gamma: 0.97
+entropy: 0.2
+gamma: 0.9
 hidden: 64
 games: 64
 batch: 2048
 alpha: 0.003
 decay_steps: 2000000
+normalise: true

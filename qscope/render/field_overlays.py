@@ -72,25 +72,21 @@ def _draw_marks(canvas: Canvas, look: Tiles, overlay: Overlay, field: Field, cel
             canvas.text(text, (x, y), min(22, pitch * 0.29), theme.BEST, bold=True, align="centre")
         return
     chances = field.probability[cell].tolist()
-    for move, (down, right) in enumerate(MOVES.values()):
-        if (
-            overlay is POLICY
-            and pitch < WEDGES_NUMBERED
-            and pitch >= LABELLED
-            and chances[move] >= 0.1
-        ):
-            length = pitch * (0.2 + round(chances[move] * 5) / 20)
-            arrow = sprites.arrow(canvas.px(length), (down, right), theme.BEST)
-            canvas.picture(arrow, (x + right * length / 2, y + down * length / 2))
-        elif (
-            overlay is not VISITS
-            and chances[move] == max(chances)
-            and chances.count(max(chances)) == 1
-        ):
+    likeliest = [chance for chance in chances if chance == max(chances)]
+    for move, way in enumerate(MOVES.values()):
+        down, right = way
+        spread = overlay is POLICY and LABELLED <= pitch < WEDGES_NUMBERED
+        top = overlay is not VISITS and chances[move] in likeliest and len(likeliest) < 4
+        if top and len(likeliest) == 1 and not spread:
             canvas.picture(
-                sprites.arrow(canvas.px(min(26, max(12, pitch * 0.32))), (down, right), theme.BEST),
-                (x, y),
+                sprites.arrow(canvas.px(min(26, max(12, pitch * 0.32))), way, theme.BEST), (x, y)
             )
+        elif top or (spread and chances[move] >= 0.1):
+            length = (
+                pitch * (0.2 + round(chances[move] * 5) / 20) if spread else min(20, pitch * 0.28)
+            )
+            arrow = sprites.arrow(canvas.px(length), way, theme.BEST)
+            canvas.picture(arrow, (x + right * length / 2, y + down * length / 2))
         number = {Q: field.q, POLICY: field.probability, VISITS: field.visits}[overlay][cell, move]
         if pitch >= WEDGES_NUMBERED and np.isfinite(number) and (number or overlay is not VISITS):
             text = plain(number) if overlay is Q else overlay.text(number)

@@ -167,6 +167,7 @@ class BoardView:
     def _draw_field(self, look: Tiles, frame: Frame, field: Field, legend: FRect) -> str:
         """Returns the tip for the cell under the pointer."""
         canvas, overlay = self.gui.canvas, self.overlay
+        look.follow(frame)
         draw_field(canvas, look, overlay, field)
         look.draw_walker(canvas, frame, self.motion)
         ends = legend_ends(overlay, "the walker")

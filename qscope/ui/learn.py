@@ -29,7 +29,10 @@ if TYPE_CHECKING:
     from qscope.ui.window import Window
 
 SPEEDS = [
-    *(Choice(speed, pace(speed)) for speed in (1, 2, 5, 10, FOLLOWED, 100, 10**3, 10**4, 10**5)),
+    *(
+        Choice(speed, pace(speed))
+        for speed in (1, 2, 5, 10, FOLLOWED, 100, 300, 10**3, 10**4, 10**5)
+    ),
     Choice(FULL_SPEED, "Full"),
 ]
 WORTH_KEEPING = 5.0  # seconds of unsaved learning before it asks
@@ -116,11 +119,12 @@ class LearnScreen(RunScreen):
         if self.game.simultaneous:
             return 100
         if status.lanes == 1 and self.game.state_count <= choices.SMALL:
-            return (
-                10**3
-                if self.game.state_count < 1000 and not getattr(self.game.rules, "slip", 0)
-                else 10**4
+            quick = (
+                isinstance(self.game, Grid)
+                and self.game.state_count < 200
+                and not self.game.plan.slip
             )
+            return 300 if quick else 10**4
         return FULL_SPEED
 
     def set_speed(self, speed: float) -> None:

@@ -65,10 +65,9 @@ class Hexes(BoardLook):
                     centre = Vector2(self._at(along, line) if seat else self._at(line, along))
                     centre += outwards * way * pitch
                     canvas.picture(edge, (centre.x, centre.y))
-        gap = max(1.0, pitch * 0.035)
-        for width, colour in ((pitch + gap, theme.WOOD_INK), (pitch - gap, theme.WOOD)):
-            for cell in range(size * size):
-                canvas.picture(_hexagon(canvas.px(width), colour), self.centre(cell))
+        for cell in range(size * size):
+            canvas.picture(_hexagon(canvas.px(pitch) + 2, theme.WOOD), self.centre(cell))
+        self._draw_lines(canvas)
         for line in range(0 if self.miniature else size):
             (x, y), (left, level) = self._at(0, line), self._at(line, 0)
             name = self.game.move_names[line * (size + 1)]
@@ -82,6 +81,17 @@ class Hexes(BoardLook):
                 theme.MUTED,
                 align="right",
             )
+
+    def _draw_lines(self, canvas: Canvas) -> None:
+        """The lines between cells: a zigzag under each row but the last, and uprights within it."""
+        size, side = self.game.shape[0], CORNER * self.pitch
+        for row in range(size):
+            x, y = self._at(row, 0)
+            for column in range(1, size):
+                edge = x + (column - 0.5) * self.pitch
+                canvas.curve([(edge, y - side / 2), (edge, y + side / 2)], theme.WOOD_INK, 1)
+            zigzag = [(x + n * self.pitch / 2, y + side / (1 + n % 2)) for n in range(2 * size)]
+            canvas.curve(zigzag if row < size - 1 else [], theme.WOOD_INK, 1)
 
     def draw_piece(
         self, canvas: Canvas, centre: Point, seat: int, opacity: float = 1, size: float = 1

@@ -127,7 +127,7 @@ class Tiles(CellLook):
             x, y = self.centre(cell)
             if kind == START:
                 canvas.text("S", (x - self.pitch / 2 + 5, y + self.pitch / 2 - 10), 13, bold=True)
-            elif kind in (GOAL, CLIFF, HOLE):
+            elif kind in (GOAL, CLIFF, HOLE) and cell != self.walker:
                 word = {GOAL: "Goal", CLIFF: "Cliff", HOLE: "Hole"}[kind]
                 ink = theme.TEXT if kind == GOAL else theme.MUTED
                 canvas.text(
@@ -152,12 +152,15 @@ class Tiles(CellLook):
                 )
 
     def draw(self, canvas: Canvas, frame: Frame, motion: Motion = STILL) -> None:
+        self.follow(frame)
         self.paint(canvas, self.ground_shades())
         self.draw_walker(canvas, frame, motion)
 
-    def draw_walker(self, canvas: Canvas, frame: Frame, motion: Motion) -> None:
+    def follow(self, frame: Frame) -> None:
         if frame.scene.last_cell is not None:
             self.walker = frame.scene.last_cell
+
+    def draw_walker(self, canvas: Canvas, frame: Frame, motion: Motion) -> None:
         at = pygame.Vector2(self.centre(self.walker))
         if motion.before and motion.before.last_cell is not None:
             at = at.lerp(self.centre(motion.before.last_cell), 1 - motion.progress)
