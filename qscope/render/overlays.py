@@ -112,7 +112,8 @@ def draw_overlay(
     places = {move: place for move in values.moves if (place := look.place(move, seat))}
     measured = {m: v for m in places if (v := overlay.measure(values.moves[m])) is not None}
     low, top = min(measured.values(), default=0.0), max(measured.values(), default=0.0)
-    ranked = sorted(measured, key=lambda move: -measured[move])
+    # By Q alone, a search's top moves would be those that won their single playout.
+    ranked = list(measured) if overlay is Q else sorted(measured, key=lambda move: -measured[move])
     crowded = len(places) > CROWDED
     numbered = set(ranked[:NUMBERED] if crowded else ranked)
     if crowded and overlay is POLICY and len(ranked) > NUMBERED:

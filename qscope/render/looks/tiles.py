@@ -64,7 +64,7 @@ class Tiles(CellLook):
 
     def place(self, move: str, seat: int) -> Point:
         (x, y), (down, right) = self.centre(self.walker), MOVES[move]
-        reach = max(14, self.pitch * 0.7)
+        reach = max(14, self.pitch * 0.5)
         return x + right * reach, y + down * reach
 
     def move_at(self, point: Point) -> tuple[str, int | None] | None:
@@ -74,7 +74,7 @@ class Tiles(CellLook):
         return min(MOVES, key=lambda move: math.dist(point, self.place(move, 0))), None
 
     def preview(self, canvas: Canvas, scene: Scene, move: str, seat: int) -> None:
-        arrow = sprites.arrow(canvas.px(max(14, self.pitch * 0.4)), MOVES[move], theme.ACCENT_HOVER)
+        arrow = sprites.arrow(canvas.px(min(22, max(14, self.pitch * 0.3))), MOVES[move], theme.ACCENT_HOVER)
         canvas.picture(arrow, self.place(move, seat))
 
     def ground_shades(self) -> Shades:
