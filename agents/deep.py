@@ -173,7 +173,7 @@ class NetworkLearner(Learner[N]):
     def assess(self, states: Ints, seats: Ints, rng: Ints) -> Assessment:
         game, seen = self.game, make_experience(self.game, len(states))
         everyone = np.arange(len(states))
-        observe(game.rules, states, seats, everyone, game.scratch(), seen.planes, seen.considered)
+        observe(game.rules, states, seats, everyone, game.scratch, seen.planes, seen.considered)
         preferences, _ = self._evaluate(seen.planes, seen.considered)
         _, visits = look_up(game.rules, self.table, states, seats)
         q = preferences if self.kind == "q" else None

@@ -20,11 +20,10 @@ class RandomPlayer(Player):
             self.odds[move] = 3
             name = f"biased:{game.move_names[move]}"
         super().__init__(game, name, seed)
-        self._scratch = game.scratch()
 
     def reply(self, state: Ints, seat: int, rng: Ints) -> int:
         if self.name == "random":
-            return self.game.rules.random_move(state, self._scratch, rng)
+            return self.game.rules.random_move(state, self.game.scratch, rng)
         return super().reply(state, seat, rng)
 
     def assess(self, states: Ints, seats: Ints, rng: Ints) -> Assessment:

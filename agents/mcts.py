@@ -181,7 +181,7 @@ class TreeSearch(Player):
             size=np.zeros(1, np.int64),
             path=np.zeros(game.move_cap + 1, np.int64),
             state=game.start().state,
-            scratch=game.scratch(),
+            scratch=game.scratch,
             simultaneous=game.simultaneous,
             exact=not (game.simultaneous or game.solo),
             move_count=game.move_count,

@@ -49,7 +49,7 @@ class Player(ABC):
     ) -> tuple[Ints, Flags]:
         """A move for each position, and whether it was an exploring one."""
         moves, explored = np.empty(len(view.considered), np.int64), np.empty(len(view[0]), np.bool_)
-        sampling, scratch = self.samples(training), self.game.scratch()
+        sampling, scratch = self.samples(training), self.game.scratch
         pick(view.preferences, view.considered, sampling, epsilon, rng, scratch, moves, explored)
         return moves, explored
 

@@ -157,7 +157,7 @@ class Practice:
             episodes=np.zeros(1, np.int64),
             ended=np.zeros(RECENT + 1),
             rng=rng,
-            scratch=game.scratch(),
+            scratch=game.scratch,
             move_cap=game.move_cap,
         )
 

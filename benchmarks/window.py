@@ -83,6 +83,13 @@ def frame_times(window, seconds=15):
     return np.array(times) * 1000
 
 
+def largest_map():
+    path = Path(os.environ["QSCOPE_HOME"], "128.yaml")
+    rows = ["S" + "." * 127, *["." * 128] * 126, "." * 127 + "G"]
+    path.write_text("rewards: {floor: -1}\nmap: |\n" + "".join(f"  {row}\n" for row in rows))
+    return path
+
+
 def main():
     print(f"first frame: {statistics.median(first_frame() for _ in range(5)):.2f} s")
     print(f"idle on the picker: {idle_share(settle=4):.1%} of a core")
@@ -95,6 +102,9 @@ def main():
         ("rps", "reinforce"),
         ("connect4", "dqn"),
         ("go:9", "dqn"),
+        ("grid:cliff", "q-learning"),
+        (f"grid:{largest_map()}", "q-learning"),
+        ("hex:13", "dqn"),
         ("go:19", "q-learning"),
         ("go:19", "reinforce"),
         ("go:19", "dqn"),
@@ -105,7 +115,7 @@ def main():
         learn.set_speed(FULL_SPEED)
         times = frame_times(window)
         print(
-            f"{game} {method}: median frame {np.median(times):.1f} ms, 99% under "
+            f"{learn.game.short_name} {method}: median frame {np.median(times):.1f} ms, 99% under "
             f"{np.percentile(times, 99):.1f} ms, "
             f"{learn.status.rate:,.0f} moves/s, {memory():.0f} MB",
             flush=True,

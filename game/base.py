@@ -194,14 +194,15 @@ class Game:
     def start(self) -> Position:
         return Position(self, self._first_state)
 
+    @cached_property
     def scratch(self) -> Ints:
-        """Room for a list of moves."""
+        """Room for a list of moves, good for one call of a kernel. Kernels hold the GIL."""
         return np.empty(self.move_count + 1, np.int64)
 
     def move_mask(self, states: Ints, sensible: bool) -> Flags:
         """For each state, which moves are legal or, more narrowly, sensible."""
         marks = np.zeros((len(states), self.move_count), np.bool_)
-        mark_moves(self.rules, states, sensible, self.scratch(), marks)
+        mark_moves(self.rules, states, sensible, self.scratch, marks)
         return marks
 
     def symmetries(self) -> list[tuple[Ints, Ints]]:

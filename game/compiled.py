@@ -21,7 +21,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels never allocate, so they can do without numba's reference counting (`_nrt`), which would
 # otherwise cost more than a whole move of a small game.
-OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 
 @cache

@@ -6,7 +6,7 @@ present state into a state array; that is enough for a table to learn from.
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -92,17 +92,17 @@ class External(Game):
     def start(self) -> Position:
         raise QscopeError(f"{self.name} can only be trained on here; run it through Gymnasium.")
 
-    def number(self, observation: int | Sequence[int]) -> int:
-        parts = [observation] if isinstance(observation, int) else np.ravel(observation).tolist()
-        number, fits = 0, len(parts) == len(self.spaces.state)
-        for value, (lowest, size) in zip(parts, self.spaces.state, strict=False):
-            fits = fits and isinstance(value, int) and lowest <= value < lowest + size
-            number = number * size + value - lowest if fits else 0
-        if not fits:
-            raise QscopeError(f"{quoted(observation)} is not an observation of {self.label}.")
-        return number
+    def numbers(self, observations: Sequence[Any]) -> Ints:
+        lowest, sizes = zip(*self.spaces.state, strict=True)
+        try:
+            parts = np.reshape(observations, (len(observations), len(sizes))) - lowest
+            return np.asarray(np.ravel_multi_index(tuple(parts.T), sizes), np.int64)
+        except (ValueError, TypeError):
+            raise QscopeError(
+                f"{quoted(observations[0])} is not an observation of {self.label}."
+            ) from None
 
     def position(self, observation: int | Sequence[int]) -> Position:
         (state,) = self.new_states(1)
-        state[OBSERVED] = self.number(observation)
+        state[OBSERVED] = self.numbers([observation])[0]
         return Position(self, state)

@@ -1,5 +1,6 @@
 """One immutable moment of a game."""
 
+from itertools import compress
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from game.compiled import Ints, kernel
 from game.errors import QscopeError
-from game.rules import CHANCE, LAST_CELL, OVER, PLY, TO_MOVE, Rules, is_legal, read_board
+from game.rules import CHANCE, LAST_CELL, OVER, PLY, TO_MOVE, Rules, read_board
 
 if TYPE_CHECKING:
     from game.base import Game
@@ -16,21 +17,30 @@ _FRESH = Random()
 
 
 @kernel
-def play_if_legal(rules: Rules, state: Ints, move: int, scratch: Ints) -> float:
-    """The reward, or NaN for an illegal move."""
-    return rules.play(state, move) if is_legal(rules, state, move, scratch) else np.nan
+def _mark_legal(rules: Rules, state: Ints, scratch: Ints, legal: bytearray) -> None:
+    for index in range(0 if state[OVER] else rules.legal_moves(state, scratch)):
+        legal[scratch[index]] = 1
+
+
+@kernel
+def _advance(rules: Rules, state: Ints, move: int, scratch: Ints, legal: bytearray) -> float:
+    """Play, and mark the next legal moves: calling a kernel costs more than either."""
+    reward = rules.play(state, move)
+    _mark_legal(rules, state, scratch, legal)
+    return reward
 
 
 class Position:
     """`play` gives a new position and leaves this one as it is."""
 
-    __slots__ = ("_state", "_total", "game")
+    __slots__ = ("_legal", "_state", "_total", "game")
 
     def __init__(self, game: "Game", state: Ints, total: float = 0.0) -> None:
         """`state` is not copied and must never change. `total` is the first player's return."""
         self.game = game
         self._state = state
         self._total = total
+        self._legal: bytearray | None = None
 
     @property
     def state(self) -> Ints:
@@ -75,12 +85,15 @@ class Position:
         read_board(self.game.rules, self._state, board.reshape(-1))
         return board
 
+    def _legal_mask(self) -> bytearray:
+        if self._legal is None:
+            legal = bytearray(self.game.move_count)
+            _mark_legal(self.game.rules, self._state, self.game.scratch, legal)
+            self._legal = legal
+        return self._legal
+
     def legal_moves(self) -> list[str]:
-        if self.is_over:
-            return []
-        moves, names = self.game.scratch(), self.game.move_names
-        count = self.game.rules.legal_moves(self._state, moves)
-        return [names[move] for move in moves[:count].tolist()]
+        return list(compress(self.game.move_names, self._legal or self._legal_mask()))
 
     def outcomes(self, move: str) -> list[tuple[float, "Position", float]]:
         """Each (probability, next position, first player's reward) that a move can lead to."""
@@ -93,23 +106,35 @@ class Position:
         Where chance acts it draws on `rng`, or on fresh randomness.
         Raises QscopeError, with the reason, for a move that cannot be played.
         """
+        game, legal = self.game, self._legal or self._legal_mask()
+        move = (
+            game.move_numbers.get(moves[0]) if len(moves) == 1 and type(moves[0]) is str else None
+        )
+        if move is None or not legal[move] or game.simultaneous:
+            move = self._read(moves)
+        state, legal = self._state.copy(), bytearray(len(legal))
+        if game.by_chance:
+            state[CHANCE] = int((rng or _FRESH).random() * 2**53)
+        after = Position(
+            game, state, self._total + _advance(game.rules, state, move, game.scratch, legal)
+        )
+        after._legal = legal
+        return after
+
+    def _read(self, moves: tuple[str, ...]) -> int:
         game = self.game
         if self.is_over:
             raise QscopeError("The game is over, so no move can be played.")
         if len(moves) != 1 + game.simultaneous:
             wanted = "one move for each player" if game.simultaneous else "one move"
             raise QscopeError(f"{game.title} takes {wanted} at a time, not {len(moves)}.")
-        state, move = self._state.copy(), game.read_move(moves[0])
-        if game.by_chance:
-            state[CHANCE] = int((rng or _FRESH).random() * 2**53)
+        move = game.read_move(moves[0])
         if game.simultaneous:
-            reward = game.rules.play(state, move * game.move_count + game.read_move(moves[1]))
-        else:
-            reward = play_if_legal(game.rules, state, move, game.scratch())
-        if reward != reward:
+            return move * game.move_count + game.read_move(moves[1])
+        if not self._legal_mask()[move]:
             reason = game.why_illegal(self, move)
             raise QscopeError(f"{game.move_names[move]} cannot be played: {reason}.")
-        return Position(game, state, self._total + reward)
+        return move
 
     def __repr__(self) -> str:
         return f"<Position of {self.game.name} after {self.ply} moves>"

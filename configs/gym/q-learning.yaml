@@ -3,4 +3,4 @@ seconds: 10
 epsilon: 0.1
 alpha: 0.1
 gamma: 0.99
-games: 32
+games: 64

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from game.base import Game
 from game.compiled import Ints, Planes, kernel
 from game.errors import QscopeError, quoted, unknown
-from game.position import Position, play_if_legal
-from game.rules import CHANCE, OVER, PLY, TO_MOVE, Rules
+from game.position import Position
+from game.rules import CHANCE, OVER, PLY, TO_MOVE, Rules, is_legal
 from qscope.lab.scene import Frame, make_scene
 
 RENDER_MODES = ["rgb_array"]
@@ -34,6 +34,12 @@ def _observe(
             mask[scratch[index]] = 1
 
 
+@kernel
+def _play_if_legal(rules: Rules, state: Ints, move: int, scratch: Ints) -> float:
+    """The reward, or NaN for an illegal move."""
+    return rules.play(state, move) if is_legal(rules, state, move, scratch) else np.nan
+
+
 class Episode:
     def __init__(self, game: Game, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDER_MODES):
@@ -42,7 +48,6 @@ class Episode:
         self.shape = (game.planes, *game.view)
         self._planes = np.zeros((game.planes, game.view[0] * game.view[1]), np.uint8)
         self._boards = self._planes.reshape(self.shape)
-        self._scratch = game.scratch()
         self._first = game.start().state
         self.state = self._first.copy()
         self.total = 0.0  # the first player's
@@ -70,7 +75,7 @@ class Episode:
         """The planes from this seat's side, and the moves that it may make now."""
         mask = np.zeros(self.move_count, np.int8)
         moving = self.game.simultaneous or seat == self.to_move
-        _observe(self.rules, self.state, seat, moving, self._scratch, self._planes, mask)
+        _observe(self.rules, self.state, seat, moving, self.game.scratch, self._planes, mask)
         return self._boards.astype(np.float32), mask
 
     def read_action(self, action: Any) -> int:
@@ -88,7 +93,7 @@ class Episode:
         if self.game.simultaneous:
             reward = self.rules.play(self.state, move)
         else:
-            reward = play_if_legal(self.rules, self.state, move, self._scratch)
+            reward = _play_if_legal(self.rules, self.state, move, self.game.scratch)
         if reward != reward:
             return None
         self.total += reward

@@ -62,15 +62,16 @@ class GymPractice(Practice):
         return False
 
     def restart_idle(self, opening: int = 0) -> None:
-        lanes = self.lanes
-        for lane in lanes.idle.nonzero()[0].tolist():
-            observation, _ = self._envs[lane].reset(
-                seed=None if self._seeded else draw_seed(lanes.rng)
-            )
-            lanes.states[lane, OBSERVED] = lanes.seeds[lane] = self.game.number(observation)
-            lanes.idle[lane], lanes.totals[lane] = False, 0.0
-            lanes.episodes[0] += 1
-        self._seeded = True
+        lanes, which = self.lanes, self.lanes.idle.nonzero()[0]
+        if len(which):
+            seeds = [None if self._seeded else draw_seed(lanes.rng) for _ in which]
+            starts = [
+                self._envs[lane].reset(seed=seed)[0]
+                for lane, seed in zip(which, seeds, strict=True)
+            ]
+            lanes.states[which, OBSERVED] = lanes.seeds[which] = self.game.numbers(starts)
+            lanes.idle[which], lanes.totals[which], self._seeded = False, 0.0, True
+            lanes.episodes[0] += len(which)
 
     def step(self, which: Ints, moves: Ints, margin: float) -> None:
         lanes, actions = self.lanes, (moves + self.game.spaces.action[0]).tolist()
@@ -79,9 +80,7 @@ class GymPractice(Practice):
             for lane, action in zip(which.tolist(), actions, strict=True)
         ]
         observations, rewards, ended, cut_off, _ = zip(*steps, strict=True)
-        lanes.states[which, OBSERVED] = lanes.seeds[which] = list(
-            map(self.game.number, observations)
-        )
+        lanes.states[which, OBSERVED] = lanes.seeds[which] = self.game.numbers(observations)
         self.rewards[which], lanes.idle[which] = rewards, ended
         lanes.totals[which] += rewards
         self.signs[which] = ~lanes.idle[which]  # one that is only cut off still bootstraps

@@ -81,7 +81,7 @@ class Series:
 
     def _vary_openings(self) -> None:
         """Each pair of games, one from either seat, begins with the same random moves."""
-        game, scratch = self.game, self.game.scratch()
+        game, scratch = self.game, self.game.scratch
         for _ in range(min(game.opening_plies, game.move_cap // 2)):
             live = self.unfinished
             moves = np.zeros((1 + game.simultaneous, len(self.states)), np.int64)

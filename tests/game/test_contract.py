@@ -77,8 +77,8 @@ def test_only_legal_moves_can_be_played_or_drawn(family):
         legal = position.legal_moves()
         sensible = np.flatnonzero(game.move_mask(position.state[None], sensible=True)[0])
         assert len(sensible) and {game.move_names[move] for move in sensible} <= set(legal)
-        assert game.move_names[game.rules.random_move(position.state, game.scratch(), rng)] in legal
-        assert game.rules.playout_move(position.state, game.scratch(), rng) in sensible
+        assert game.move_names[game.rules.random_move(position.state, game.scratch, rng)] in legal
+        assert game.rules.playout_move(position.state, game.scratch, rng) in sensible
         for move in set(game.move_names) - set(legal):
             with pytest.raises(QscopeError, match="cannot be played"):
                 position.play(move)
@@ -89,7 +89,7 @@ def test_random_moves_are_uniform(family):
     game, rng = make_game(family), make_rng(0)
     line = random_line(game, 2)[0]
     position = line[len(line) // 2]
-    state, scratch, count = position.state, game.scratch(), len(position.legal_moves())
+    state, scratch, count = position.state, game.scratch, len(position.legal_moves())
     drawn = np.bincount([game.rules.random_move(state, scratch, rng) for _ in range(400 * count)])
     assert np.count_nonzero(drawn) == count
     assert drawn[drawn > 0].min() > 320 and drawn.max() < 480

@@ -74,7 +74,9 @@ class Tiles(CellLook):
         return min(MOVES, key=lambda move: math.dist(point, self.place(move, 0))), None
 
     def preview(self, canvas: Canvas, scene: Scene, move: str, seat: int) -> None:
-        arrow = sprites.arrow(canvas.px(min(22, max(14, self.pitch * 0.3))), MOVES[move], theme.ACCENT_HOVER)
+        arrow = sprites.arrow(
+            canvas.px(min(22, max(14, self.pitch * 0.3))), MOVES[move], theme.ACCENT_HOVER
+        )
         canvas.picture(arrow, self.place(move, seat))
 
     def ground_shades(self) -> Shades:
