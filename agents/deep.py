@@ -32,7 +32,6 @@ VISITS_MB = 16
 NO_ROW = -1
 CHUNK = 2**16  # cells
 ILLEGAL = -1e9  # stands in for the output of a move that may not be played
-GPU_PAYS = 1_000_000  # multiplications a position from which a GPU beats the CPU
 
 
 class NetworkSettings(Settings):
@@ -80,9 +79,8 @@ class NetworkLearner(Learner[N]):
         """`rounds` is the most that one batch of experience can span."""
         super().__init__(game, settings, seed)
         game = self.game
-        cells = game.view[0] * game.view[1]
         if settings.blocks and not (settings.filters and game.moves_are_cells):
-            raise QscopeError("blocks needs filters above 0, and a game whose moves are its cells.")
+            raise QscopeError("Residual blocks need filters; raise filters, or set blocks to 0.")
         rows = settings.games * (rounds + 2 + rounds // max(1, game.move_cap // 4))
         check_size("A batch of experience", rows * row_bytes(game), "'games'")
         shape = (game, settings.filters, settings.hidden, settings.blocks)
@@ -94,7 +92,6 @@ class NetworkLearner(Learner[N]):
             self.network = make_network(*shape)
         self.table = make_table(game, VISITS_MB, with_q=False)
         self.device = torch.device("cpu")
-        self._cost = weights * (cells if settings.blocks else 1)
         self._moments = [[torch.zeros_like(p) for p in self.network.parameters()] for _ in range(2)]
         self._adam_steps = [torch.zeros(()) for _ in self.network.parameters()]
         self._symmetries = game.symmetries()
@@ -122,8 +119,7 @@ class NetworkLearner(Learner[N]):
     ) -> Tensor: ...
 
     def use_device(self, device: str) -> None:
-        if device == "auto":
-            device = "cuda" if self._cost >= GPU_PAYS and torch.cuda.is_available() else "cpu"
+        device = "cpu" if device == "auto" else device
         try:
             self.device = torch.zeros(1, device=device).cpu().to(device).device
         except (RuntimeError, AssertionError, ImportError):

@@ -48,7 +48,7 @@ class DQNSettings(EpsilonSettings, NetworkSettings):
     )
     horizon: int = setting(
         16,
-        "Moves between lessons",
+        "Moves between updates",
         "Moves in each game between updates.",
         (1, 256),
         log=True,

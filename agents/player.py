@@ -11,7 +11,7 @@ from agents.values import Decision, MoveValue, MoveValues
 from game.base import Game
 from game.chance import make_rng
 from game.compiled import Flags, Floats, Ints
-from game.errors import QscopeError, whole_number
+from game.errors import QscopeError, quoted, whole_number
 from game.position import Position
 
 
@@ -132,6 +132,10 @@ class Player(ABC):
             raise QscopeError(f"{self.name} plays {self.game.name}, not {game.name}.")
 
     def _as_batch(self, position: Position, seat: int | None) -> tuple[Ints, Ints]:
+        if not isinstance(position, Position):
+            raise QscopeError(
+                f"A position is needed, such as game.start(), not {quoted(position)}."
+            )
         self.check_plays(position.game)
         if position.is_over:
             raise QscopeError("The game is over, so there is no move to choose.")

@@ -74,7 +74,7 @@ class RockPaperScissors(Game):
             words="{:g} throws".format,
         ),
     )
-    seats = ("Left", "Right")
+    seats = ("Blue", "Gold")
     simultaneous = True
     opening_plies = 1
 

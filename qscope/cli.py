@@ -1,5 +1,6 @@
 """The command line. A user's mistake is one line on standard error and exit status 2."""
 
+import io
 import json
 import signal
 import sys
@@ -256,8 +257,10 @@ def match(
     if as_json:
         print(json.dumps({"game": chosen.name, "games": games, "seed": seed, "results": results}))
         return
-    rows = [tuple((row | {"score": f"{row['score']:.1%}"}).values()) for row in results]
-    _table(f"{chosen.name}: {games:,} games a pair, seed {seed}", tuple(results[0]), rows)
+    rows = [
+        tuple(round(v, 3) if isinstance(v, float) else v for v in row.values()) for row in results
+    ]
+    _table(f"{chosen.name}, seed {seed}, games for each pair: {games:,}", tuple(results[0]), rows)
 
 
 @app.command("list")
@@ -297,6 +300,8 @@ def _fail(message: str) -> NoReturn:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(app(arguments, "qscope", standalone_mode=False))
     except QscopeError as error:

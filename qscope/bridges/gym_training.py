@@ -18,7 +18,7 @@ def _make(label: str) -> gymnasium.Env[Any, Any]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # the error says it again
             return gymnasium.make(label, disable_env_checker=True)
-    except (gymnasium.error.Error, ImportError) as error:
+    except (gymnasium.error.Error, ImportError, ValueError) as error:
         raise QscopeError(f"Gymnasium cannot make {label}: {error}") from None
 
 

@@ -43,6 +43,7 @@ class LearnStatus:
     epsilon: float
     rate: float  # moves a second
     seconds: float  # spent learning
+    elapsed: float  # seconds not paused
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class LearnSession(Session):
         self.path: Path | None = None
         self.monitor = Monitor(self.learner)
         self.monitor.take_baseline(seconds=1.0)
-        self._owed = self._rate = 0.0
+        self._owed = self._rate = self._elapsed = 0.0
         self._paced_at = self._reported_at = self._sample_due = perf_counter()
         self._reported_steps = 0
         now = self.learner.settings
@@ -132,6 +133,7 @@ class LearnSession(Session):
     def tick(self) -> float | None:
         now = perf_counter()
         self._owed = min(self._owed + (now - self._paced_at) * self.speed, max(1, self.speed / 4))
+        self._elapsed += now - self._paced_at if self.speed else 0
         self._paced_at = now
         if self.speed > FOLLOWED:
             self._learn_a_slice(now)
@@ -214,6 +216,7 @@ class LearnSession(Session):
             epsilon=learner.epsilon,
             rate=self._rate if self.speed else 0.0,
             seconds=self.watch.seconds,
+            elapsed=self._elapsed,
         )
         self.link.send(status)
 

@@ -23,6 +23,7 @@ from qscope.lab.worker import Link, Problem, Session
 
 HUMAN = "human"
 ADVISER_SIMULATIONS = 2000
+QUICK_SEARCH = 10_000  # simulations that a human's move may wait for
 SAVE_EVERY = 1.0  # seconds
 REPLY_DELAY = 0.45  # seconds before an agent answers a human, so that each move can be seen
 
@@ -47,6 +48,7 @@ class PlaySession(Session):
         super().__init__(link)
         self.game, self.epsilon, self.delay, self.paused = game, epsilon, delay, False
         self.path: Path | None = None
+        self.patient = False
         self.unsaved, self.saved_at = False, 0.0
         loaded = {name: find_player(name, game) for name in {*seats} - {HUMAN}}
         seats = seats[: len(game.seats)]  # an agent named beyond the seats only advises
@@ -59,8 +61,12 @@ class PlaySession(Session):
         self.adviser: Player = opinionated[0] if opinionated else self.search
         for player in (*loaded.values(), self.search):
             if isinstance(player, TreeSearch):
-                player.between_slices = link.give_way
+                player.between_slices = self._give_way
         self.new_game()
+
+    def _give_way(self) -> None:
+        if not self.patient:
+            self.link.give_way()
 
     def new_game(self) -> None:
         self.close()
@@ -73,8 +79,8 @@ class PlaySession(Session):
         self.path = None
         self._arrive()
 
-    def _arrive(self) -> None:
-        """Take up the latest position."""
+    def _arrive(self, news: bool = True) -> None:
+        """Take up the latest position. Going back is no `news`: the record waits for a move."""
         self.position = self.positions[-1]
         self.pending: dict[int, Decision] = {}
         self.advice: MoveValues | None = None
@@ -85,7 +91,7 @@ class PlaySession(Session):
         if self.marking and isinstance(self.game, Go):
             self.dead = self.game.likely_dead(self.position)
         self.arrived_at = monotonic()
-        self._changed()
+        self._changed(news)
 
     @property
     def due(self) -> list[int]:
@@ -104,9 +110,9 @@ class PlaySession(Session):
     def waiting_for(self) -> int | None:
         return next((seat for seat in self.undecided[:1] if seat in self.humans), None)
 
-    def _changed(self) -> None:
+    def _changed(self, news: bool = True) -> None:
         self.replay.dead = tuple(self.game.move_names[cell] for cell in sorted(self.dead))
-        self.unsaved = bool(self.replay.decisions)
+        self.unsaved = news and bool(self.replay.decisions)
         if not self.due:
             self._record()
         self._publish()
@@ -199,9 +205,8 @@ class PlaySession(Session):
             values = self.advice if self.advice.best else self.search.analyze(self.position)
             return next(iter(values.moves)), values.source
         # The answer to the agent's odds. Its locked-in throw stays secret.
-        rival = self.pending[1 - seat].values if 1 - seat in self.pending else None
-        if rival is None:
-            raise QscopeError("There is no agent here whose odds could give a hint.")
+        rival = self.pending[1 - seat].values
+        assert rival is not None
         odds = [rival.moves[throw].probability for throw in THROWS]
         gains = [sum(p * payoff(own, other) for other, p in enumerate(odds)) for own in range(3)]
         return THROWS[gains.index(max(gains))], f"the odds of {rival.source}"
@@ -223,8 +228,9 @@ class PlaySession(Session):
             return
         if not self.game.simultaneous:
             self.position.play(move)
-            if self.advice is None and self.adviser.learns:
-                self.advice = self.adviser.analyze(self.position)
+            if self.advice is None and getattr(self.adviser, "simulations", 0) <= QUICK_SEARCH:
+                self.patient = True  # the human was quicker than the advice; the record needs it
+                self.advice, self.patient = self.adviser.analyze(self.position), False
         self.pending[seat] = Decision(seat, move, self.advice)
         if self.undecided:
             self._publish()
@@ -233,15 +239,15 @@ class PlaySession(Session):
 
     def undo(self) -> None:
         """Go back to the last decision of a human or, when watching, by one move."""
+        self._record()
         if not self.due and not self.marking:
-            self._record()
             self.path = None  # a finished game keeps its own record
         if self.replay.resigned is None:
             turns = self.replay.turns
             own = [n for n, turn in enumerate(turns) if any(d.seat in self.humans for d in turn)]
             self._rewind((own or [len(turns)])[-1] if self.humans else max(0, len(turns) - 1))
         self.replay.resigned = None
-        self._arrive()
+        self._arrive(news=False)
 
     def _rewind(self, ply: int) -> None:
         kept = ply * (1 + self.game.simultaneous)
@@ -253,7 +259,7 @@ class PlaySession(Session):
             self._changed()
 
     def hint(self) -> None:
-        self.wants_hint = True
+        self.wants_hint = bool(self.agents) or not self.game.simultaneous
 
     def toggle_dead(self, cell: int) -> None:
         if self.marking and isinstance(self.game, Go):

@@ -37,11 +37,16 @@ def draw_chart(
         x, y = cut_top(plot, 12, gap=10).midleft
         for name, colour in zip(named, theme.SERIES, strict=False):
             canvas.disc((x + 4, y), 4, colour)
-            text = f"{name} {label(curves[name][-1][1]) if curves[name] else '…'}"
-            x += 12 + canvas.text(text, (x + 12, y), 13) + 12
+            x += 12 + canvas.text(name, (x + 12, y), 13, theme.MUTED) + 5
+            x += (
+                canvas.text(
+                    label(curves[name][-1][1]) if curves[name] else "…", (x, y), 13, bold=True
+                )
+                + 11
+            )
     points = [point for curve in curves.values() for point in curve]
     low, high = span or (0, max((y for _, y in points), default=0) or 1)
-    right = max(last, 1, *(x for x, _ in points))
+    right = max(last, 10, *(x for x, _ in points))
     left = min((x for x, _ in points if x > 0), default=1) if log else 0
     if unit:
         footer = cut_bottom(plot, 8, gap=8)

@@ -91,7 +91,7 @@ def _draw_badge(
         canvas.text(
             short,
             centre,
-            radius * (0.78 if len(short) < 5 else 0.66),
+            radius * (0.66 if len(short) > 4 or short == "100%" else 0.8),
             ink,
             bold=True,
             align="centre",
@@ -105,9 +105,15 @@ def _draw_badge(
 
 
 def draw_overlay(
-    canvas: Canvas, look: Look, scene: Scene, overlay: Overlay, values: MoveValues, seat: int
+    canvas: Canvas,
+    look: Look,
+    scene: Scene,
+    overlay: Overlay,
+    values: MoveValues,
+    seat: int,
+    played: str | None,
 ) -> bool:
-    """Returns whether any move was marked as never tried."""
+    """A move already `played` always gets its number. Says whether any is marked never tried."""
     untried = False
     places = {move: place for move in values.moves if (place := look.place(move, seat))}
     measured = {m: v for m in places if (v := overlay.measure(values.moves[m])) is not None}
@@ -119,12 +125,13 @@ def draw_overlay(
     if crowded and overlay is POLICY and len(ranked) > NUMBERED:
         # Of many equally probable moves, none is a top move.
         numbered = {move for move in numbered if measured[move] > measured[ranked[NUMBERED]]}
+    numbered |= measured.keys() & {played}
     for move, centre in places.items():
         if move in numbered or look.covers(scene, move):
             continue
         if move in measured:
-            size = 0.22 + round(6 * (measured[move] - low) / (top - low or 1)) / 20
-            canvas.disc(centre, look.radius * size, overlay.colour(measured[move], top), 0.9)
+            size = 0.16 + round(6 * (measured[move] - low) / (top - low or 1)) / 22
+            canvas.disc(centre, look.radius * size, overlay.colour(measured[move], top), 0.7)
         elif values.moves[move].visits == 0 and overlay is not POLICY:
             untried = True
             _draw_untried(canvas, look, centre, not crowded and look.radius >= ROOMY)

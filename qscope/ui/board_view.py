@@ -110,6 +110,7 @@ class BoardView:
         seat: int | None = None,
         note: str = "",
         verdict: str = "",
+        played: str | None = None,
     ) -> None:
         """`seat` is that of a human who may move. With no values, `note` replaces the legend.
 
@@ -144,7 +145,7 @@ class BoardView:
             if hovered and pointed and pointed[0] in scene.legal and pointed[1] in (None, seat):
                 look.preview(gui.canvas, scene, pointed[0], seat)
         if values and not scene.game.solo:
-            self._draw_values(look, scene, values, legend)
+            self._draw_values(look, scene, values, played, legend)
         elif not field:
             gui.canvas.text(
                 note, legend.center, 14, theme.MUTED, align="centre", width=legend.width
@@ -153,12 +154,17 @@ class BoardView:
             self._draw_result(look, f"{verdict or result_title(scene)} · {scene.result.detail}")
 
     def _draw_values(
-        self, look: Look, scene: Scene, values: Mapping[int, MoveValues], legend: FRect
+        self,
+        look: Look,
+        scene: Scene,
+        values: Mapping[int, MoveValues],
+        played: str | None,
+        legend: FRect,
     ) -> None:
         canvas, keys = self.gui.canvas, {BEST}
         for seat, seen in values.items():
             overlay = POLICY if why_not(self.overlay, seen.kind) else self.overlay
-            if draw_overlay(canvas, look, scene, overlay, seen, seat):
+            if draw_overlay(canvas, look, scene, overlay, seen, seat, played):
                 keys.add(UNTRIED)
         whose = scene.game.seats[min(values)] if len(values) == 1 else "each"
         draw_legend(canvas, legend, self.overlay, legend_ends(self.overlay, whose), sorted(keys))

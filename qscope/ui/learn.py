@@ -1,6 +1,6 @@
 """The Learn tab: a run with every setting at hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,7 +35,7 @@ SPEEDS = [
     ),
     Choice(FULL_SPEED, "Full"),
 ]
-WORTH_KEEPING = 5.0  # seconds of unsaved learning before it asks
+WORTH_KEEPING = 10.0  # seconds of unsaved learning before it asks
 
 
 class LearnScreen(RunScreen):
@@ -45,6 +45,7 @@ class LearnScreen(RunScreen):
         self.method, self.opponent = choices.first_learner(self.game), SELF_PLAY
         self.settings: dict[str, float] = {}
         self.speed: float | None = None  # chosen to suit the run once it is known
+        self.knobs: Sequence[Knob] = ()  # kept if a restart fails, so that it can be mended
         self.started = False
         self.editor = MapEditor(self.gui, self.change_map)
         self.saved_seconds = 0.0
@@ -61,7 +62,10 @@ class LearnScreen(RunScreen):
             if game != self.game or not self.started:
                 self.opponent = choices.first_opponent(game)
             self.game, self.method, self.settings, self.speed = game, method, {}, None
-            self.running, self.editor.is_open, self.editor.path = True, False, None
+            self.knobs = ()
+            self.gui.offsets.pop("settings", None)
+            self.running = True
+            self.editor.reset()
             self._open()
 
         self.unless_unsaved(go, keeps_map=game == self.game)
@@ -80,7 +84,7 @@ class LearnScreen(RunScreen):
             text = "You have changed the map, and it is not saved."
             self._ask("Keep this map?", text, go_on, partial(self.save_map, go_on))
         elif (
-            self.ready and self.status and self.status.seconds - self.saved_seconds > WORTH_KEEPING
+            self.ready and self.status and self.status.elapsed - self.saved_seconds > WORTH_KEEPING
         ):
             text = (
                 f"{agent_label(self.method)} has learned {self.game.title} from "
@@ -102,11 +106,11 @@ class LearnScreen(RunScreen):
         first_status = isinstance(message, LearnStatus) and self.status is None
         super().on_message(message)
         if isinstance(message, LearnSetup):
-            self.settings = dict(message.settings)
+            self.settings, self.knobs = dict(message.settings), message.knobs
         elif first_status and self.status:
             self.set_speed(self.speed or self._watchable_speed(self.status))
         elif isinstance(message, Saved) and self.status:
-            self.saved_seconds = self.status.seconds
+            self.saved_seconds = self.status.elapsed
             self.window.notify(f"Saved as {message.path.stem}.")
             then, self.after_saving = self.after_saving, None
             if then:
@@ -143,6 +147,8 @@ class LearnScreen(RunScreen):
 
     def save(self, then: Callable[[Path], object] | None = None) -> None:
         if self.ready:
+            if isinstance(self.game, Grid) and self.game.label == EDITED:
+                self.save_map()  # or the agent's game would have no name to be asked for by
             self.after_saving = then
             self.worker.call("save")
 
@@ -230,25 +236,21 @@ class LearnScreen(RunScreen):
             gui.button(cut_top(column, ROW, gap=14), Button("Edit the map", edit, tip))
         if self.editor.is_open and isinstance(self.game, Grid):
             self.editor.draw(column, self.game, self.save_map)
-        elif self.setup:
+        elif self.knobs:
             with gui.scrolling("settings", column) as rows:
-                self._draw_settings(rows, self.setup)
-        elif self.failure:
-            self._draw_reset(column)
+                self._draw_settings(rows)
 
-    def _draw_settings(self, rows: FRect, setup: LearnSetup) -> None:
+    def _draw_settings(self, rows: FRect) -> None:
+        one_lane = self.setup and self.status and self.status.lanes < self.setup.settings["games"]
         for live in (True, False):
             if not live:
                 cut_top(rows, 6)
                 self.gui.canvas.caption("From the next restart", cut_top(rows, 16, gap=10).midleft)
-            for knob in setup.knobs:
-                if knob.live == live:
+            for knob in self.knobs:
+                if knob.live == live and not (one_lane and knob.name == "games"):
                     draw_knob(
                         self.gui, rows, knob, self.settings[knob.name], partial(self.change, knob)
                     )
-        self._draw_reset(rows)
-
-    def _draw_reset(self, rows: FRect) -> None:
         again = partial(self.begin, self.game, self.method)
         self.gui.button(cut_top(rows, ROW), Button("Restart with the preset", again))
 

@@ -91,7 +91,7 @@ def _draw_scores(
             min(median(curve[len(curve) // 2 :]) for curve in returns),
         )
         low = max(min(map(min, returns)), high - 3 * max(high - usual, abs(high)))
-        span = (low, high) if low < high else (high - 1, high + 1)
+        span = min(low, high - (0.2 * abs(high) or 1)), high
     gui.tip(box, tip)
     _chart_title(gui, box, title, "")
     scores = {name.removeprefix("biased:"): curve for name, curve in charts.scores.items()}

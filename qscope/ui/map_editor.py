@@ -9,9 +9,10 @@ from pathlib import Path
 from pygame import FRect, Vector2
 
 from game.grid import Grid
-from game.grid_map import KINDS, WALL, GridMap
+from game.grid_map import GOAL, KINDS, WALL, GridMap
 from qscope.formats.files import file_stem, free_path, write_atomically
 from qscope.lab.library import maps_folder
+from qscope.render import theme
 from qscope.render.canvas import Point, cut_top
 from qscope.render.looks.tiles import Tiles
 from qscope.render.words import plain
@@ -51,6 +52,7 @@ class MapEditor:
         self.is_open = False
         self.brush, self.amount = WALL, 5.0
         self.path: Path | None = None  # the file that this editing has been saved to
+        self.earlier: list[GridMap] = []  # the map before each stroke
         self._last: Point | None = None
 
     def _change(self, game: Grid, plan: GridMap) -> None:
@@ -60,6 +62,8 @@ class MapEditor:
 
     def paint(self, game: Grid, look: Tiles, at: Point) -> None:
         """Paint every cell from where the pointer last was, so that a quick stroke has no gaps."""
+        if self._last is None:
+            self.earlier.append(game.plan)
         start, self._last, plan = self._last or at, at, game.plan
         steps = math.ceil(2 * math.dist(start, at) / look.pitch)
         for step in range(steps + 1):
@@ -72,8 +76,11 @@ class MapEditor:
                 )
         self._change(game, plan)
 
-    def lift(self, at: Point | None = None) -> None:
-        self._last = None
+    def reset(self) -> None:
+        self.is_open, self.path, self.earlier = False, None, []
+
+    def undo(self, game: Grid) -> None:
+        self._change(game, self.earlier.pop())
 
     def save(self, game: Grid) -> Path:
         """As a new file the first time, so that no other map is ever replaced."""
@@ -91,7 +98,7 @@ class MapEditor:
     def draw(self, column: FRect, game: Grid, save: Callable[[], object]) -> None:
         gui = self.gui
         if self.gui.pointer.held is None:
-            self.lift()
+            self._last = None
         gui.canvas.caption("Paint with", cut_top(column, 16, gap=6).midleft)
         brushes = [
             Button(
@@ -99,7 +106,10 @@ class MapEditor:
             )
             for kind, name in (*KINDS.items(), (REWARD, REWARD))
         ]
-        for row in (brushes[:3], brushes[3:6], brushes[6:]):
+        undo = Button(
+            "Undo", partial(self.undo, game) if self.earlier else None, "Take back a stroke."
+        )
+        for row in (brushes[:3], brushes[3:6], [*brushes[6:], undo]):
             gui.buttons(cut_top(column, 32, gap=8), row)
 
         def choose(amount: float) -> None:
@@ -122,4 +132,6 @@ class MapEditor:
             ),
             Button("Done", partial(setattr, self, "is_open", False), "Back to the settings."),
         ]
-        gui.buttons(cut_top(column, ROW), buttons)
+        gui.buttons(cut_top(column, ROW, gap=8), buttons)
+        if GOAL not in game.plan.cells:
+            gui.canvas.text("This map has no goal.", cut_top(column, 18).midleft, 14, theme.ALERT)

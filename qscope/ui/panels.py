@@ -167,6 +167,7 @@ class MoveList:
     def draw(
         self,
         box: FRect,
+        game: Game,
         log: Sequence[Entry],
         shown: int,
         jump: Callable[[int], object] | None = None,
@@ -184,7 +185,7 @@ class MoveList:
                 gui.canvas.text(text, (x + 11, title.centery), 13, theme.MUTED)
             gui.tip(title, EXPLORING)
         box.height = max(1, box.height // 24) * 24
-        lone = len({entry.seat for entry in log[:3]}) == 1 < len(log)  # a walker's steps
+        together = 1 + game.simultaneous  # decisions in one move
         blank = log[0].seat if log else 0  # the first cell, if the second player opens
         rows = math.ceil((len(log) + blank) / 2)
         with gui.scrolling(self.name, box) as column:
@@ -193,7 +194,7 @@ class MoveList:
             for number in range(first, min(rows, first + int(box.height // 24) + 1)):
                 row = FRect(whole.left, whole.top + number * 24, whole.width, 24)
                 gui.canvas.text(
-                    f"{2 * number + 1 if lone else number + 1}.",
+                    f"{max(1, number * (2 // together) + 1 - blank)}.",
                     cut_left(row, 44).midleft,
                     14,
                     theme.MUTED,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
-from agents.registry import LEARNERS
+from agents.registry import LEARNERS, is_built_in
 from game.base import Game
 from game.registry import GAMES, make_game
 from qscope.lab.playing import HUMAN, PlaySession, PlayView
@@ -185,13 +185,21 @@ class PlayScreen(WorkerScreen):
         can_undo = scene.result or any(self.seats[entry.seat] == HUMAN for entry in view.log)
         undo = Button("Undo", self.ask("undo") if can_undo else None, "Take back your last move.")
         actions = [("u", undo)]
+        guessing = self.game.simultaneous and self.seats.count(HUMAN) == 2  # no odds to go by
         for move, tip in PLACELESS.items():
             if move in self.game.move_numbers:
                 action = partial(self.play, move) if mine and move in scene.legal else None
                 actions.append(
                     (move[0], Button(move.capitalize(), action, tip, scene.legal == {move}))
                 )
-        actions.append(("h", Button("Hint", self.ask("hint") if mine else None, "Suggest a move.")))
+        actions.append(
+            (
+                "h",
+                Button(
+                    "Hint", self.ask("hint") if mine and not guessing else None, "Suggest a move."
+                ),
+            )
+        )
         if not self.game.solo:
             actions.append(("x", Button("Resign", self.ask("resign"), "Give this game up.")))
         return actions
@@ -243,14 +251,16 @@ class PlayScreen(WorkerScreen):
             self._draw_board(middle, self.view, told)
             self._draw_bar(bar, self.view)
             told.draw(self.gui, right, self.board.settled)
-            self.moves.draw(right, self.view.log, len(self.view.log))
+            self.moves.draw(right, self.game, self.view.log, len(self.view.log))
             if self.compiled:
                 self.draw_waiting(middle, "")
 
     def _draw_menus(self, column: FRect) -> None:
         def agents(seat: int) -> list[Choice]:
-            human = [Choice(HUMAN, "You")] if seat < len(self.game.seats) else []
-            return [*human, *choices.learner_choices("New "), *choices.agent_choices(self.game)]
+            offered = [*choices.learner_choices("New "), *choices.agent_choices(self.game)]
+            if seat < len(self.game.seats):
+                return [Choice(HUMAN, "You"), *offered]
+            return [choice for choice in offered if not is_built_in(choice.value)]
 
         choices.game_menus(self.gui, column, self.game, self.change_game)
         advised = self.game.solo and not self.watching
@@ -282,15 +292,17 @@ class PlayScreen(WorkerScreen):
         gui.canvas.paragraph(self.game.summary, column)
 
     def _draw_board(self, area: FRect, view: PlayView, told: Commentary) -> None:
+        values, played = told.values()
         finished = view.frame.scene.result and not self.game.simultaneous
         self.board.draw(
             area,
-            {} if finished else told.values()[0],
+            {} if finished else values,
             told.players,
             click=self.click if view.marking or view.waiting_for is not None else None,
             everywhere=self.mode == ALWAYS,
             seat=view.waiting_for,
             note=told.note,
+            played=played,
             verdict=told.verdict,
         )
         look, canvas = self.board.look, self.gui.canvas

@@ -240,4 +240,6 @@ class ReplayScreen(WorkerScreen):
                 ending if ply == self.last else "No values were recorded for this move.", box, 15
             )
         panels.outlook_chart(gui, panel, game, opened.log, at=ply)
-        self.moves.draw(panel, opened.log, ply * size, lambda index: self.go_to(index // size + 1))
+        self.moves.draw(
+            panel, game, opened.log, ply * size, lambda index: self.go_to(index // size + 1)
+        )

@@ -132,6 +132,7 @@ def test_the_command_line_trains_on_taxi(capsys):
     [
         ("gym:CartPole-v1", "q-learning", "discrete states"),
         ("gym:Taxy-v4", "q-learning", "cannot make Taxy-v4"),
+        ("gym:a:b:c", "q-learning", "cannot make"),
         ("gym:Taxi-v4", "dqn", "use a table"),
     ],
 )

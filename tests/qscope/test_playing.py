@@ -146,3 +146,26 @@ def test_a_search_gives_way_to_a_waiting_request():
     table.mail = False
     table.settle()
     assert len(table.moves) == 2
+
+
+def test_undoing_alone_writes_no_second_record():
+    table = Table("tictactoe", HUMAN, HUMAN)
+    table.play("a1 b1 a2 b2 a3")
+    table.do("undo")
+    table.session.close()
+    assert len(saved_replays()) == 1
+
+
+def test_a_move_made_before_the_advice_is_ready_still_gets_its_values():
+    table = Table("connect4", HUMAN, HUMAN)
+    table.mail = True
+    table.session.play(0, "4")
+    table.session.play(1, "4")
+    assert all(made.values for made in table.session.replay.decisions)
+
+
+def test_two_humans_throwing_get_no_hint():
+    table = Table("rps", HUMAN, HUMAN)
+    table.do("hint")
+    table.play("rock paper")
+    assert table.view.hint is None and table.view.frame.scene.wins == (0, 1)
