@@ -1,6 +1,7 @@
 version: 1
 seconds: 30
-entropy: 0.1
+entropy: 0.15
+normalise: true
 filters: 48
 opening: 12
 games: 512

@@ -2,4 +2,4 @@ version: 1
 games: 8
 batch: 512
 gamma: 0.99
-entropy: 0.002
+entropy: 0.05

@@ -1,6 +1,7 @@
 version: 1
 seconds: 45
-entropy: 0.02
+entropy: 0.12
+normalise: true
 gamma: 0.97
 margin: 0.7
 filters: 16
@@ -9,5 +10,5 @@ hidden: 32
 games: 128
 batch: 1024
 opening: 6
-alpha: 0.004
+alpha: 0.003
 decay_steps: 1000000

@@ -1,6 +1,7 @@
 version: 1
 seconds: 45
-entropy: 0.04
+entropy: 0.2
+normalise: true
 gamma: 0.95
 filters: 16
 blocks: 2
@@ -9,4 +10,4 @@ decay_steps: 1000000
 games: 128
 batch: 1024
 opening: 6
-alpha: 0.004
+alpha: 0.003

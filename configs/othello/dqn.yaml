@@ -1,7 +1,7 @@
 version: 1
 seconds: 45
 epsilon: 0.12
-lam: 0.85
+lam: 0.95
 margin: 0.5
 filters: 16
 blocks: 2

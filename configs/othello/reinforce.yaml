@@ -1,6 +1,7 @@
 version: 1
 seconds: 45
-entropy: 0.02
+entropy: 0.12
+normalise: true
 gamma: 0.98
 margin: 0.5
 filters: 16
@@ -10,4 +11,4 @@ decay_steps: 1000000
 games: 128
 batch: 1024
 opening: 8
-alpha: 0.004
+alpha: 0.003
