@@ -34,8 +34,10 @@ def value_span(look: Tiles, field: Field) -> tuple[float, float]:
     known = _state_values(field)[look.walkable]
     known = known[np.isfinite(known)]
     low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
-    spare = 0.2 * (high - low) or 1.0
-    return low - spare, high if high > low else high + spare
+    if high >= 0:  # zero keeps its neutral colour
+        reach = max(high, -low) or 1.0
+        return -reach, reach
+    return low - (0.2 * (high - low) or 1.0), high
 
 
 def draw_field(canvas: Canvas, look: Tiles, overlay: Overlay, field: Field) -> None:

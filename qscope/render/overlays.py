@@ -16,6 +16,7 @@ from qscope.render.words import amount, percent, signed
 CROWDED = 25  # with more moves than this,
 NUMBERED = 8  # only this many get numbers
 BEST, UNTRIED = "best", "never tried"  # the keys of a legend
+LEGIBLE = 15  # a numbered badge is no smaller, even if it overlaps its neighbours
 ROOMY = 21  # a badge of this radius has room for two lines
 
 
@@ -138,6 +139,7 @@ def draw_overlay(
     for move in reversed([move for move in ranked if move in numbered]):
         centre, value = places[move], values.moves[move]
         radius = look.radius * (0.72 if look.covers(scene, move) and look.radius > ROOMY else 1)
+        radius = max(radius, LEGIBLE)
         if move in values.best:
             canvas.disc(centre, radius + min(3.5, radius * 0.14), theme.BEST)
         under = percent(value.probability) if overlay is Q else ""
