@@ -83,6 +83,10 @@ class External(Game):
 
     @property
     def board_name(self) -> str:
+        return f"{self.name} {self.source}"
+
+    @property
+    def short_name(self) -> str:
         return self.name
 
     @property

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
+from agents.registry import LEARNERS
 from agents.settings import Knob
 from game.base import Game
 from game.grid import Grid
@@ -241,7 +242,8 @@ class LearnScreen(RunScreen):
                 self._draw_settings(rows)
 
     def _draw_settings(self, rows: FRect) -> None:
-        one_lane = self.setup and self.status and self.status.lanes < self.setup.settings["games"]
+        alone = self.opponent == SELF_PLAY and not self.game.simultaneous
+        one_lane = alone and LEARNERS[self.method].tabular
         for live in (True, False):
             if not live:
                 cut_top(rows, 6)
