@@ -3,15 +3,16 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from game.compiled import Flags, Ints
 from game.errors import QscopeError, clean, quoted, unknown
 from game.position import Position
-from game.rules import Rules, mark_moves, start
+from game.rules import Rules, joint_move, mark_moves, start
 
+Moves = TypeVar("Moves", int, Ints)
 SWITCHES = {"on": "1", "true": "1", "yes": "1", "off": "0", "false": "0", "no": "0"}
 
 
@@ -180,6 +181,10 @@ class Game:
             f"{quoted(text)} is not a move of {self.title}; its points run from {names[0]} to "
             f"{names[-1]}."
         )
+
+    def joint(self, first: Moves, second: Moves) -> Moves:
+        """`joint_move` from Python, for two moves or two arrays of them."""
+        return joint_move.py_func(0, first, second, self.move_count)  # type: ignore[attr-defined, no-any-return]
 
     def new_states(self, count: int) -> Ints:
         """`count` copies of the starting state, one a row."""

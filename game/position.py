@@ -52,6 +52,11 @@ class Position:
         return self._state.item(TO_MOVE)
 
     @property
+    def seats_due(self) -> list[int]:
+        """The seats that must decide now."""
+        return [] if self.is_over else [0, 1] if self.game.simultaneous else [self.to_move]
+
+    @property
     def is_over(self) -> bool:
         return bool(self._state.item(OVER))
 
@@ -130,7 +135,7 @@ class Position:
             raise QscopeError(f"{game.title} takes {wanted} at a time, not {len(moves)}.")
         move = game.read_move(moves[0])
         if game.simultaneous:
-            return move * game.move_count + game.read_move(moves[1])
+            return game.joint(move, game.read_move(moves[1]))
         if not self._legal_mask()[move]:
             reason = game.why_illegal(self, move)
             raise QscopeError(f"{game.move_names[move]} cannot be played: {reason}.")

@@ -75,7 +75,7 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
         elif self._hidden is None:
             self._hidden = move
         else:
-            reward, self._hidden = episode.play(self._hidden * episode.move_count + move), None
+            reward, self._hidden = episode.play(self.game.joint(self._hidden, move)), None
         if reward is None or episode.is_over:
             self.terminations = dict.fromkeys(AGENTS, True)
         if reward is None:

@@ -70,7 +70,7 @@ class Replay:
         """The start, then the position after each move."""
         positions = [self.game.start()]
         for number, turn in enumerate(self.turns, 1):
-            due = [0, 1] if self.game.simultaneous else [positions[-1].to_move]
+            due = positions[-1].seats_due
             try:
                 positions.append(play_turn(positions[-1], turn))
                 if [decision.seat for decision in turn] != due:

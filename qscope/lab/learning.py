@@ -64,7 +64,6 @@ class LearnCharts:
 @dataclass(frozen=True)
 class Saved:
     path: Path
-    steps: int
 
 
 class LearnSession(Session):
@@ -109,7 +108,7 @@ class LearnSession(Session):
             self.path = new_agent_path(self.learner)
         save_agent(self.learner, self.path)
         self._send_status()
-        self.link.send(Saved(self.path, self.learner.steps))
+        self.link.send(Saved(self.path))
 
     def step(self, to_the_end: bool = False) -> None:
         """Learn from one move of the game on show, or from the rest of that game."""
@@ -178,9 +177,8 @@ class LearnSession(Session):
 
     def _show_sample(self) -> None:
         learner, position = self.learner, self._positions[-1]
-        seats = [0, 1] if position.game.simultaneous else [position.to_move]
         self._next, values = [], {}
-        for seat in [] if position.is_over else seats:
+        for seat in position.seats_due:
             own = learner.decide(position, seat, learner.epsilon, training=True)
             rival = self.opponent if seat != self._seat else None
             self._next.append(rival.decide(position, seat) if rival else own)

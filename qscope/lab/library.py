@@ -62,10 +62,10 @@ def new_agent_path(learner: Learner[Any]) -> Path:
 def find_saved(name: str, game: Game | None) -> SavedAgent:
     """The agent file at this path or saved under this name, checked to play `game`."""
     path = Path(name.strip())
-    saved = {clean(p.stem): p for p in newest_first(agents_folder(), agent_file.SUFFIX)}
     with explained("read", path):
         is_file = path.is_file()
     if not is_file:
+        saved = {clean(p.stem): p for p in newest_first(agents_folder(), agent_file.SUFFIX)}
         if clean(name) in saved:
             path = saved[clean(name)]
         elif clean(name) in LEARNERS:

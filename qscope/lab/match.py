@@ -100,7 +100,7 @@ class Series:
             self._play(live, moves[:, live])
 
     def _play(self, live: Ints, moves: Ints) -> None:
-        joint = moves[0] * self.game.move_count + moves[1] if self.game.simultaneous else moves[0]
+        joint = self.game.joint(moves[0], moves[1]) if self.game.simultaneous else moves[0]
         play_each(self.game.rules, self.states, live, joint, self.totals)
         for lane in live if self.decisions and self.game.by_chance else ():
             made = self.decisions[lane]

@@ -96,9 +96,8 @@ class PlaySession(Session):
     @property
     def due(self) -> list[int]:
         """The seats that must decide now."""
-        if self.position.is_over or self.position.is_cut_off or self.replay.resigned is not None:
-            return []
-        return [0, 1] if self.game.simultaneous else [self.position.to_move]
+        stopped = self.position.is_cut_off or self.replay.resigned is not None
+        return [] if stopped else self.position.seats_due
 
     @property
     def undecided(self) -> list[int]:
