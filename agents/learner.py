@@ -88,6 +88,7 @@ class Learner(Player, Generic[S]):
         self.predicts = getattr(settings, "policy", LEARNED) != LEARNED
         self.kind = "prediction" if self.predicts else self.kind
         self.seed = seed
+        self.album: dict[int, bytes] = {}  # sample games for its file, by its steps at the time
         self.opponent: Player | None = None
         self.opponent_name: str | None = None
         self.practice = Practice(self.game, games, make_rng(seed))
@@ -137,6 +138,10 @@ class Learner(Player, Generic[S]):
         if self.policy:
             twin.follow(self.policy)
         return twin
+
+    def moved_to(self, game: Game) -> Self:
+        """One that knows what this one does, on a board of another size."""
+        raise QscopeError(f"{self.name} plays {self.game.name}, not {game.name}.")
 
     def follow(self, policy: Odds) -> None:
         """Predict the values of this policy."""
@@ -294,6 +299,17 @@ class Learner(Player, Generic[S]):
             **prefixed("practice", self.practice.pack()),
             **prefixed("policy", self.policy._asdict() if self.policy else {}),
         }
+
+    def _knowledge(self) -> Arrays:
+        """The part of `pack` that it needs in order to play, perhaps rounded."""
+        return self.pack()
+
+    def pack_slim(self) -> Arrays:
+        """As small as it can be. A run goes on from it, though not as if it had never stopped."""
+        blank = type(self)(self.game, self.settings, self.seed)
+        if self.policy:
+            blank.follow(self.policy)
+        return {**blank.pack(), "progress": np.array([self.steps, 0]), **self._knowledge()}
 
     def unpack(self, arrays: Arrays) -> None:
         """Become the learner that packed `arrays`. Raises ValueError or LookupError if unfit."""

@@ -7,6 +7,7 @@ wins, draws and losses that the tree proves are used exactly.
 
 import math
 from functools import cached_property
+from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +57,7 @@ class Tree(NamedTuple):
 @inline
 def add_node(tree: Tree, move: int, seat: int) -> None:
     node = tree.nodes[tree.size[0]]
-    node["total"] = node["visits"] = node["first"] = node["count"] = 0
+    node["total"] = node["visits"] = node["first"] = node["count"] = node["prior"] = 0
     node["move"], node["seat"], node["proven"] = move, seat, UNPROVEN
     tree.size[0] += 1
 
@@ -167,13 +168,18 @@ def _liking(node: np.void) -> float:
 
 
 @kernel
-def read_root(tree: Tree, preferences: Floats, q: Floats, visits: Ints, line: Ints) -> None:
-    """`line` gets the moves that it expects, for as far as it has looked."""
+def read_root(tree: Tree, preferences: Floats, q: Floats, visits: Ints) -> None:
     node = tree.nodes[0]
     for child in tree.nodes[node["first"] : node["first"] + node["count"]]:
         preferences[child["move"]], visits[child["move"]] = _liking(child), child["visits"]
         if child["visits"]:
             q[child["move"]] = _worth(child)
+
+
+@kernel
+def read_line(tree: Tree, start: int, line: Ints) -> None:
+    """The moves that it expects after a node, for as far as it has looked."""
+    node = tree.nodes[start]
     for depth in range(len(line)):
         best = node["first"]
         for index in range(best, best + node["count"]):
@@ -213,18 +219,34 @@ class TreeSearch(Player):
     def _simulate(self, root: Ints, seat: int, count: int, rng: Ints) -> None:
         simulate(self.game.rules, self.tree, root, seat, count, rng)
 
+    def candidates(self) -> list[tuple[int, float, float, list[int]]]:
+        """Of the latest search, best first: each tried move's visits, worth, prior and line."""
+        nodes, found = self.tree.nodes, []
+        first, count = nodes[["first", "count"]][0].item() if self.tree.size[0] else (0, 0)
+        tried = [index for index in range(first, first + count) if nodes[index]["visits"]]
+        for index in sorted(tried, key=lambda index: -_liking(nodes[index])):  # type: ignore[arg-type]
+            node, line = nodes[index], np.full(LINE, NO_MOVE)
+            read_line(self.tree, index, line)
+            moves = [int(node["move"]), *line[line != NO_MOVE].tolist()]
+            found.append((int(node["visits"]), _worth(node), float(node["prior"]), moves))
+        return found
+
     def assess(self, states: Ints, seats: Ints, rng: Ints) -> Assessment:
         shape = (len(states), self.game.move_count)
         preferences, q = np.zeros(shape, np.float32), np.full(shape, np.nan, np.float32)
         visits, lines = np.zeros(shape, np.int64), np.full((len(states), LINE), NO_MOVE)
         for row, seat in enumerate(seats.tolist()):
-            self.tree.size[0] = 0
+            self.tree.size[0], began = 0, None
             for done in range(0, self.simulations, self._in_a_slice):
                 self.between_slices()
                 self._simulate(
                     states[row], seat, min(self._in_a_slice, self.simulations - done), rng
                 )
-            read_root(self.tree, preferences[row], q[row], visits[row], lines[row])
+                began = began or perf_counter()  # the first slice may have had to compile
+                if perf_counter() - began > self.seconds:
+                    break
+            read_root(self.tree, preferences[row], q[row], visits[row])
+            read_line(self.tree, 0, lines[row])
         considered = self.game.move_mask(states, sensible=True)
         return Assessment(
             considered, preferences, q, visits, None, lines if self.tree.exact else None

@@ -1,5 +1,6 @@
 """What every agent is: something that assesses positions, many at a time."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
@@ -40,6 +41,13 @@ class Assessment(NamedTuple):
         return self.considered, self.preferences, visits
 
 
+class Forfeit(QscopeError):
+    """An outside program has lost its game without a move. With no message, it has resigned."""
+
+    def __str__(self) -> str:
+        return self.args[0] or "The engine resigns."
+
+
 BY_ODDS = ("policy", "prediction", "fixed")  # the kinds whose preferences are probabilities
 
 
@@ -51,6 +59,8 @@ class Player(ABC):
     most_at_once = 1024  # games that it can follow
     repeats = False  # a search that makes the same moves every time
     slow = False  # it may take seconds over one position
+    outside = False  # another program, which may `Forfeit`
+    seconds = math.inf  # a search stops early after this long, and then need not repeat exactly
     odds: Floats | None = None  # of each move, if they are the same in every position
 
     def __init__(self, game: Game, name: str, seed: int | None = None) -> None:
@@ -125,7 +135,8 @@ class Player(ABC):
         line = [] if view.lines is None else view.lines[row].tolist()
         expected = tuple(self.game.move_names[move] for move in line if move >= 0)
         best_names = () if indifferent else tuple(names[:ties])
-        return MoveValues(moves, best_names, self.name, self.kind, expected)
+        value = None if view.values is None or self.kind != "policy" else float(view.values[row])
+        return MoveValues(moves, best_names, self.name, self.kind, expected, value)
 
     def decision(
         self, values: MoveValues, seat: int, move: int, explored: bool | np.bool_
@@ -161,11 +172,14 @@ class Player(ABC):
         moves, explored = self.pick(view, self.rng, way, training)
         values = self.describe(view, 0, states[0], way)
         decision = self.decision(values, int(seats[0]), moves[0], explored[0])
-        return replace(decision, note=self.explain(states[0], decision.seat))
+        return replace(decision, note=decision.note or self.explain(states[0], decision.seat))
 
     def explain(self, state: Ints, seat: int) -> str:
         """Why it moves as it does here, where its values don't say."""
         return ""
+
+    def close(self) -> None:  # noqa: B027
+        """End any process that it has started. It starts another if it is asked again."""
 
     def check_plays(self, game: Game) -> None:
         """What was learned may be tried under other rules; a search needs the true ones."""

@@ -1,14 +1,18 @@
 """Every learner and built-in agent, by the name that users type."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from importlib import import_module
+from pathlib import Path
 from typing import Any, cast
 
+from agents.engine import is_engine
 from agents.exact.perfect import PerfectPlayer
 from agents.fixed import RandomPlayer
 from agents.learner import Learner
 from agents.mcts import MAX_SIMULATIONS, TreeSearch
+from agents.own.script import defines, is_script, learns, split_script
 from agents.player import Player
 from game.base import Game
 from game.errors import QscopeError, clean, unknown, whole_number
@@ -47,6 +51,9 @@ ADAPTIVE = Family(
     lambda game: "" if game.simultaneous else "It needs a repeated game: rock-paper-scissors.",
 )
 NETWORK = Family("Networks", _needs_planes, rewinds=False)
+TERRITORY = replace(
+    NETWORK, why_not=lambda game: "" if game.family == "go" else "It needs territory: Go."
+)
 
 
 @dataclass(frozen=True)
@@ -60,10 +67,20 @@ class Method:
     like: str = "q-learning"  # the learner whose presets its own refine
     predicting: str = ""  # its title with a fixed policy, if that is another
     on_grids: str = ""  # another class, for gridworlds
+    script: Path | None = None
 
     def load(self, game: Game) -> type[Learner[Any]]:
         module, _, name = ((game.solo and self.on_grids) or self.place).partition(":")
-        return cast(type[Learner[Any]], getattr(import_module(f".{module}", __package__), name))
+        kind = getattr(import_module(f".{module}", __package__), name)
+        return cast(type[Learner[Any]], kind.of(self.script) if self.script else kind)
+
+
+OWN = Method(
+    "Your own",
+    "Your own code.",
+    "own.learner:OwnLearner",
+    Family("Your own", lambda game: "", rewinds=False),
+)
 
 
 LEARNERS = {
@@ -162,6 +179,13 @@ LEARNERS = {
         NETWORK,
         like="dqn",
     ),
+    "territory-td": Method(
+        "Territory TD",
+        "Learns who will own each point, and tries a few moves before it plays one.",
+        "territory.learner:TerritoryTD",
+        TERRITORY,
+        like="",
+    ),
     "adaptive-q": Method(
         "Adaptive Q",
         "Learns its opponent's patterns in the course of each match.",
@@ -172,6 +196,10 @@ LEARNERS = {
 }
 
 BUILT_IN = {
+    "champion": "The shipped agent for this game, at full strength.",
+    "champion:LEVEL": "The same, from 1, which a child beats, to 5.",
+    "gtp:COMMAND": "An outside Go program, as in 'gtp:gnugo --mode gtp'.",
+    "FILE.py": "Your own agent, or your own learner after some practice.",
     "random": "Any legal move, each as likely as the others.",
     "perfect": "Never a mistake, where the game can be solved. It does not learn.",
     "mcts:N": "Tree search with N random playouts a move. It does not learn.",
@@ -180,8 +208,28 @@ BUILT_IN = {
 }
 
 
-def learner_name(name: str, game: Game | None = None) -> str:
-    """Raises QscopeError for an unknown learner, or one that cannot learn `game`."""
+def method_of(name: str) -> Method:
+    """Of a name that `learner_name` has passed, or of an agent file's learner."""
+    if is_script(name):
+        return replace(OWN, title=Path(name).name, script=Path(name))
+    return OWN if name == "own" else LEARNERS[name]
+
+
+def is_learner(name: str) -> bool:
+    """Whether an agent so named has yet to learn."""
+    with suppress(QscopeError):
+        return learns(Path(name.strip())) if is_script(name) else clean(name) in LEARNERS
+    return False
+
+
+def learner_name(name: str, game: Game | None = None, typed: bool = False) -> str:
+    """Raises QscopeError for an unknown learner, or one that cannot learn `game`.
+
+    Only a name that the user has `typed` may be that of a .py file.
+    """
+    if typed and is_script(str(name)):
+        defines(Path(str(name).strip()))
+        return str(name).strip()
     if clean(str(name)) not in LEARNERS:
         raise unknown("learner", str(name), LEARNERS)
     name = clean(name)
@@ -192,8 +240,20 @@ def learner_name(name: str, game: Game | None = None) -> str:
 
 def lineage(name: str) -> list[str]:
     """The learners whose presets apply to this one, the most general first."""
-    like = LEARNERS[name].like
+    name = "own" if is_script(name) else name
+    like = method_of(name).like
     return [*(lineage(like) if like not in ("", name) else ()), name]
+
+
+def split_search(name: str) -> tuple[str, str | None]:
+    """`AGENT@N` is that agent with a search of N simulations."""
+    agent, at, simulations = name.strip().rpartition("@")
+    searches = at and simulations.isdecimal() and not is_engine(name)
+    return (agent, simulations) if searches else (name, None)
+
+
+def runs_code(name: str) -> bool:
+    return is_engine(name) or split_script(split_search(name)[0])[0] is not None
 
 
 def is_built_in(name: str) -> bool:

@@ -21,6 +21,12 @@ class MoveValues:
     source: str  # the agent's name
     kind: str  # what they rest on: "q", "policy", "prediction", "search", "exact" or "fixed"
     line: tuple[str, ...] = ()  # the moves that a search expects
+    value: float | None = None  # V(s), where it has that apart from Q
+
+    @property
+    def outlook(self) -> float | None:
+        """The return that the mover expects."""
+        return next(iter(self.moves.values())).q if self.value is None else self.value
 
 
 @dataclass(frozen=True)

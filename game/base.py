@@ -68,6 +68,7 @@ class Game:
     simultaneous: ClassVar[bool] = False
     by_chance: ClassVar[bool] = False  # a move may have several `outcomes`
     endless: ClassVar[bool] = False  # it need never end, so any play of it stops at `move_cap`
+    editable: ClassVar[bool] = False  # its rules can `arrange` a board
     keeps_score: ClassVar[bool] = False  # its rules have a `margin`
     opening_plies: ClassVar[int] = 4  # random moves that vary a match between predictable agents
 
@@ -247,6 +248,10 @@ class Game:
     def remembering(self, memory: int) -> "Game":
         """This game as seen by an agent that recalls `memory` rounds. Boards hide nothing."""
         return self
+
+    def may_force(self, position: Position, move: int) -> bool:
+        """Whether a record may hold this move, though our rules forbid it."""
+        return False
 
     def why_illegal(self, position: Position, move: int) -> str:
         return "that place is taken"

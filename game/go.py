@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.base import Game, Option, board_size
-from game.boards import names_from_bottom, square_symmetries
+from game.boards import names_from_bottom, square_symmetries, stone_hash
 from game.chance import make_rng
 from game.compiled import Ints, kernel
 from game.errors import QscopeError
-from game.go_rules import CAPTURES, COLOUR, GAME_LIMIT, HEAD, PASSES, REACH, GoRules
+from game.go_rules import CAPTURES, COLOUR, GAME_LIMIT, HASH, HEAD, PASSES, REACH, GoRules
 from game.position import Position
-from game.rules import EMPTY, FIRST, OVER, PLY, SECOND, copy_state
+from game.rules import EMPTY, FIRST, OVER, PLY, SECOND, TO_MOVE, copy_state
 
 PLAYOUTS = 400
 CERTAIN = 0.6  # the mean ownership, from −1 to 1, at which a point counts as settled
@@ -37,6 +37,37 @@ def _play_out(rules: GoRules, root: Ints, state: Ints, rng: Ints, owned: Ints) -
         for move in range(len(owned)):
             reach = state[rules.point(move) + REACH]
             owned[move] += int(reach == FIRST) - int(reach == SECOND)
+
+
+@kernel
+def _recover_moves(rules: GoRules, last: Ints, states: Ints, scratch: Ints, moves: Ints) -> bool:
+    """Find the moves from `states[0]` that give the boards whose hashes `last` remembers."""
+    state, trial = states[0], states[1]
+    for ply in range(len(moves)):
+        wanted, moves[ply] = last[rules.history + ply + 1], -1
+        if state[OVER]:
+            return False
+        for move in scratch[: rules.legal_moves(state, scratch)]:
+            if state[HASH] ^ stone_hash(move, FIRST + state[TO_MOVE]) == wanted:
+                moves[ply] = move
+        for move in scratch[: rules.legal_moves(state, scratch) * (moves[ply] < 0)]:
+            copy_state(state, trial)
+            rules.play(trial, move)
+            moves[ply] = move if trial[HASH] == wanted else moves[ply]
+        if moves[ply] < 0:
+            return False
+        rules.play(state, moves[ply])
+    return bool(state[HASH] == last[HASH] and state[TO_MOVE] == last[TO_MOVE])
+
+
+def most_handicap(size: int) -> int:
+    return 0 if size < 7 else 4 if size == 7 or size % 2 == 0 else 9
+
+
+def handicap_cells(size: int, count: int) -> list[int]:
+    """The fixed placement. Raises QscopeError if the board has none for so many stones."""
+    rules = Go(size=size, handicap=count).rules
+    return [GoRules.handicap_move.py_func(rules, number) for number in range(count)]  # type: ignore[attr-defined]
 
 
 class Go(Game):
@@ -65,6 +96,7 @@ class Go(Game):
         Option("handicap", "Handicap stones", 0, 0, 9, words=lambda n: f"H{n:g}" if n else "Even"),
     )
     keeps_score = True
+    editable = True
     seats = ("Black", "White")
 
     rules: GoRules
@@ -75,7 +107,7 @@ class Go(Game):
         super().__init__(**values)
         size = int(self.values["size"])
         handicap = int(self.values["handicap"])
-        most = 0 if size < 7 else 4 if size == 7 or size % 2 == 0 else 9
+        most = most_handicap(size)
         if handicap == 1 or handicap > most:
             allowed = f"0, or from 2 to {most}" if most else "0"
             raise QscopeError(f"On {size}×{size} the handicap must be {allowed}, not {handicap}.")
@@ -100,6 +132,35 @@ class Go(Game):
     def facts(self, position: Position) -> str:
         black, white = position.state[CAPTURES : CAPTURES + 2].tolist()
         return f"komi {self.rules.komi:g} · captures {black}–{white}"
+
+    def may_force(self, position: Position, move: int) -> bool:
+        free = move == self.rules.size**2 or position.board.flat[move] == EMPTY
+        return bool(free) and position.ply < GAME_LIMIT * self.rules.size**2
+
+    def stones_played(self, position: Position) -> list[tuple[int, int]]:
+        """Each (seat, move) that led here, handicap first. Of an edited board, just its stones."""
+        moves, first = np.zeros(position.ply, np.int64), self.start()
+        if not _recover_moves(self.rules, position.state, self.new_states(2), self.scratch, moves):
+            first, moves = position, moves[:0]
+        held = first.board.ravel().tolist()
+        stones = [(colour - FIRST, cell) for cell, colour in enumerate(held) if colour]
+        return stones + [((first.to_move + n) % 2, move) for n, move in enumerate(moves.tolist())]
+
+    def just_passed(self, position: Position) -> bool:
+        return bool(position.state[PASSES])
+
+    def wins_by_passing(self, position: Position) -> bool:
+        """Whether a pass ends the game in a win, both as it stands and with dead stones lifted."""
+        if not self.just_passed(position):
+            return False
+        counts = (self.count(position, dead) for dead in ((), self.likely_dead(position)))
+        return all((c.black - c.white) * (1 - 2 * position.to_move) > 0 for c in counts)
+
+    def is_needless(self, position: Position, move: str) -> bool:
+        """Whether the other has passed, and the point of this move is settled anyway."""
+        return self.just_passed(position) and (
+            move == "pass" or bool(self.likely_owners(position)[self.read_move(move)])
+        )
 
     def group(self, position: Position, cell: int) -> frozenset[int]:
         """The cells of the group at `cell`; none if it is empty."""

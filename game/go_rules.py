@@ -115,8 +115,18 @@ class GoRules(_Parameters, Rules):
             state[self.point(move) + MOVE] = move
             self.vacate(state, self.point(move))
         for number in range(self.handicap):
-            self.place(state, self.point(self.handicap_move(number)), FIRST)
+            self.place(state, self.point(self.handicap_move(number)), FIRST, False)
             state[TO_MOVE], state[self.history] = 1, state[HASH]
+
+    @kernel
+    def arrange(self, state: Ints, board: Ints) -> None:
+        state[HASH] = state[EMPTIES] = state[PASSES] = 0
+        for move in range(len(board)):
+            self.vacate(state, self.point(move))
+        for move in range(len(board)):
+            if board[move] != EMPTY:
+                self.place(state, self.point(move), board[move], False)
+        state[self.history + state[PLY]] = state[HASH]
 
     @inline
     def handicap_move(self, number: int) -> int:
@@ -135,7 +145,7 @@ class GoRules(_Parameters, Rules):
         state[EMPTIES] += 1
 
     @inline
-    def place(self, state: Ints, point: int, colour: int) -> None:
+    def place(self, state: Ints, point: int, colour: int, captures: bool) -> None:
         state[EMPTIES] -= 1
         last = state[self.empty_list + state[EMPTIES]]
         state[self.empty_list + state[point + PLACE]] = last
@@ -156,11 +166,13 @@ class GoRules(_Parameters, Rules):
             if state[near + COLOUR] == colour:
                 if state[near + HEAD] != state[point + HEAD]:
                     _join(state, state[near + HEAD], state[point + HEAD])
-            elif state[near + COLOUR] == 3 - colour and state[state[near + HEAD] + LIBERTIES] == 0:
-                self.capture(state, state[near + HEAD], colour)
+            elif captures and state[near + COLOUR] == 3 - colour:
+                self.capture_if_smothered(state, state[near + HEAD], colour)
 
     @inline
-    def capture(self, state: Ints, head: int, captor: int) -> None:
+    def capture_if_smothered(self, state: Ints, head: int, captor: int) -> None:
+        if state[head + LIBERTIES]:
+            return
         state[CAPTURES + captor - FIRST] += state[head + STONES]
         stone = head
         for _ in range(state[head + STONES]):
@@ -178,7 +190,7 @@ class GoRules(_Parameters, Rules):
             state[PASSES] += 1
         else:
             state[PASSES] = 0
-            self.place(state, self.point(move), FIRST + state[TO_MOVE])
+            self.place(state, self.point(move), FIRST + state[TO_MOVE], True)
         over = state[PASSES] == 2 or state[PLY] + 1 == GAME_LIMIT * self.size**2
         end_turn(state, NO_CELL if passing else move, False, over)
         state[self.history + state[PLY]] = state[HASH]
@@ -186,6 +198,17 @@ class GoRules(_Parameters, Rules):
             return 0.0
         self.count_area(state)
         return float(np.sign(state[LEAD] - self.komi))
+
+    @kernel
+    def force(self, state: Ints, move: int) -> float:
+        """`play`, where a stone may also repeat a position or take its own group off."""
+        state[PASSES] = min(state[PASSES], 1)
+        reward = self.play(state, move)
+        if move < self.size**2:
+            head = state[self.point(move) + HEAD]
+            self.capture_if_smothered(state, head, FIRST + state[TO_MOVE])
+            state[self.history + state[PLY]] = state[HASH]
+        return reward
 
     @kernel
     def is_suicide(self, state: Ints, point: int) -> bool:

@@ -40,6 +40,7 @@ class Gomoku(Game):
         "........./........./...O..X../...OOX.../...XXO.../...XO..../..X....../........./........."
     )
     options = (board_size(15, 7, 19),)
+    editable = True
     seats = ("Black", "White")
 
     def __init__(self, **values: float) -> None:
@@ -54,6 +55,10 @@ class Gomoku(Game):
 
     def symmetries(self) -> list[tuple[Ints, Ints]]:
         return square_symmetries(self.shape[0], self.move_count)
+
+    def may_force(self, position: Position, move: int) -> bool:
+        """Under other rules, six in a row does not end the game."""
+        return not position.board.flat[move]
 
     def winning_line(self, position: Position) -> tuple[int, ...]:
         return run_through(position.board, position.last_cell, RUN)

@@ -66,6 +66,7 @@ class Hex(Game):
             "swap", "Swap rule", 0, 0, 1, binding=True, words=lambda on: "Swap" if on else "No swap"
         ),
     )
+    editable = True
     seats = ("Red", "Blue")
     opening_plies = 2
     planes = 5

@@ -64,6 +64,16 @@ class OthelloRules(_Parameters, Rules):
         state[PLAYABLE] = self.playable(state[DISCS], state[DISCS + 1])
 
     @kernel
+    def arrange(self, state: Ints, board: Ints) -> None:
+        state[DISCS] = state[DISCS + 1] = 0
+        for cell in range(len(board)):
+            if board[cell]:
+                state[DISCS + board[cell] - FIRST] |= self.bit_of(cell)
+        own, other = state[DISCS + state[TO_MOVE]], state[DISCS + 1 - state[TO_MOVE]]
+        state[PLAYABLE] = self.playable(own, other)
+        state[OVER] = not state[PLAYABLE] and not self.playable(other, own)
+
+    @kernel
     def legal_moves(self, state: Ints, moves: Ints) -> int:
         bits, count = state[PLAYABLE], 0
         moves[0] = self.size**2  # a pass, if there is nothing else
@@ -137,6 +147,7 @@ class Othello(Game):
     look = "felt"
     picture = "......../......../..XO.O../..XXOO../..OXXO../...OXX../....X.../........"
     options = (board_size(8, 6, 8, step=2),)
+    editable = True
     seats = ("Black", "White")
     keeps_score = True
     planes = 4

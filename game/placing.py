@@ -8,7 +8,7 @@ from typing import NamedTuple
 from game.boards import stone_hash
 from game.chance import below
 from game.compiled import Ints, inline, kernel
-from game.rules import EMPTY, HEADER, LAST_CELL, TO_MOVE, Rules
+from game.rules import EMPTY, FIRST, HEADER, LAST_CELL, OVER, PLY, TO_MOVE, Rules
 
 HASH = HEADER
 FREE = HEADER + 1  # the length of the list of free cells
@@ -46,6 +46,17 @@ class PlacingRules(Placing, Rules):
             state[at(cell) + COLOUR] = EMPTY
             state[at(cell) + PLACE] = state[at(cells) + cell] = cell
 
+    @kernel
+    def arrange(self, state: Ints, board: Ints) -> None:
+        self.set_up(state)
+        ply, mover, over = state[PLY], state[TO_MOVE], False
+        for cell in range(len(board)):
+            if board[cell] != EMPTY:
+                state[TO_MOVE] = board[cell] - FIRST
+                self.play(state, cell)
+                over |= state[OVER] != 0
+        state[PLY], state[TO_MOVE], state[OVER] = ply, mover, over
+
     @inline
     def put(self, state: Ints, cell: int, colour: int) -> None:
         state[at(cell) + COLOUR] = colour
@@ -57,7 +68,13 @@ class PlacingRules(Placing, Rules):
 
     @inline
     def may_swap(self, state: Ints) -> bool:
-        return bool(self.swap and state[TO_MOVE] == 1 and state[FREE] == self.size**2 - 1)
+        return bool(
+            self.swap
+            and state[PLY] == 1
+            and state[FREE] == self.size**2 - 1
+            and state[TO_MOVE] == 1
+            and state[LAST_CELL] >= 0
+        )
 
     @kernel
     def legal_moves(self, state: Ints, moves: Ints) -> int:

@@ -1,5 +1,6 @@
 """One immutable moment of a game."""
 
+from collections.abc import Mapping
 from itertools import compress
 from random import Random
 from typing import TYPE_CHECKING
@@ -7,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from game.compiled import Ints, kernel
-from game.errors import QscopeError
-from game.rules import CHANCE, LAST_CELL, OVER, PLY, TO_MOVE, Rules, read_board
+from game.errors import QscopeError, quoted
+from game.rules import CHANCE, LAST_CELL, NO_CELL, OVER, PLY, TO_MOVE, Rules, read_board
 
 if TYPE_CHECKING:
     from game.base import Game
@@ -125,6 +126,27 @@ class Position:
         )
         after._legal = legal
         return after
+
+    def forced(self, move: str) -> "Position":
+        """`play`, for a record made under other rules: in Go, even a repetition or a suicide."""
+        number, state = self.game.read_move(move), self.state
+        if not self.game.may_force(self, number):
+            return self.play(move)
+        return Position(self.game, state, self.game.rules.force(state, number))
+
+    def edited(self, stones: Mapping[str, int], to_move: int | None = None) -> "Position":
+        """With these cells set to 0, 1 or 2, and perhaps another player to move."""
+        if not self.game.editable:
+            raise QscopeError(f"A position of {self.game.title} cannot be set up.")
+        board, state = self.board.ravel(), self.state
+        for name, colour in stones.items():
+            if (cell := self.game.read_move(name)) >= len(board):
+                raise QscopeError(f"No stone can stand on {quoted(name)}.")
+            board[cell] = colour
+        state[TO_MOVE], state[OVER] = self.to_move if to_move is None else to_move, False
+        self.game.rules.arrange(state, board)
+        state[LAST_CELL] = NO_CELL if stones else self._state[LAST_CELL]
+        return Position(self.game, state)
 
     def _read(self, moves: tuple[str, ...]) -> int:
         game = self.game

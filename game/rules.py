@@ -58,6 +58,15 @@ class Rules:
     def set_up(self, state: Ints) -> None:
         """Turn a zeroed state into the starting position."""
 
+    def arrange(self, state: Ints, board: Ints) -> None:
+        """Make the cells hold `board`, as a record of a game may."""
+        raise NotImplementedError
+
+    @kernel
+    def force(self, state: Ints, move: int) -> float:
+        """`play` for a record that was made under other rules."""
+        return self.play(state, move)
+
     @kernel
     def observe(self, state: Ints, seat: int, planes: Planes) -> None:
         """Fill `planes[plane, cell]` with what a network sees. Saved agents depend on it."""

@@ -4,9 +4,18 @@ from game.base import Game
 from game.errors import QscopeError
 from game.position import Position
 from game.registry import make_game
-from qscope.api import Agent, how_to_beat, load_agent, pettingzoo_env, play_match, train
+from qscope.api import (
+    Agent,
+    export_replay,
+    how_to_beat,
+    load_agent,
+    pettingzoo_env,
+    play_match,
+    train,
+)
 from qscope.bridges.registration import register_environments
-from qscope.formats.replay import Replay, load_replay
+from qscope.formats.records import load_replay
+from qscope.formats.replay import Replay
 from qscope.lab.match import MatchResult
 
 __all__ = [
@@ -16,6 +25,7 @@ __all__ = [
     "Position",
     "QscopeError",
     "Replay",
+    "export_replay",
     "how_to_beat",
     "load_agent",
     "load_replay",

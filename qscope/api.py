@@ -7,17 +7,19 @@ from typing import TYPE_CHECKING
 
 from agents.learner import Learner
 from agents.player import Player
-from agents.searching import Searching
 from agents.values import MoveValue
 from game.base import Game
-from game.errors import QscopeError
+from game.errors import QscopeError, clean
 from game.external import External
 from game.position import Position
 from game.registry import make_game
 from qscope.formats.agent_file import save_agent
+from qscope.formats.replay import Replay
 from qscope.lab.beating import Verdict, challenge
-from qscope.lab.library import find_player
+from qscope.lab.champions import CHAMPION
+from qscope.lab.library import fitted, with_search
 from qscope.lab.match import MatchResult, play_games
+from qscope.lab.naming import named_player
 from qscope.lab.slices import finish
 from qscope.lab.training import Plan, game_to_learn, run_training
 
@@ -65,7 +67,7 @@ class Agent:
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write it to a file. Another agent's file is replaced only with `overwrite`."""
         if not isinstance(self._player, Learner):
-            raise QscopeError(f"{self.name} has learned nothing, so there is nothing to save.")
+            raise QscopeError(f"{self.name} is not a bare learner, so there is nothing to save.")
         save_agent(self._player, Path(path), overwrite)
 
     def __repr__(self) -> str:
@@ -76,7 +78,9 @@ AgentLike = Agent | str | PathLike[str]
 
 
 def player_of(agent: AgentLike, game: Game) -> Player:
-    return agent._player if isinstance(agent, Agent) else find_player(str(agent), game)
+    if isinstance(agent, Agent):
+        return fitted(agent._player, game)
+    return named_player(str(agent), game)
 
 
 def train(
@@ -118,16 +122,26 @@ def load_agent(
     name: AgentLike,
     game: Game | str | None = None,
     *,
-    search: int = 0,
+    search: int | None = None,
+    level: int | None = None,
     seed: int | None = None,
 ) -> Agent:
-    """A built-in agent such as `random`, `perfect` or `mcts:N`, a saved agent's name, or a path.
+    """A built-in agent such as `champion` or `mcts:N`, a saved agent's name, or a path.
 
     With `search`, a learned agent, which may be one in hand, makes that many simulations a move.
+    `level`, from 1 to 5, is for the champion.
     """
+    if level is not None:
+        if clean(str(name)) != CHAMPION or search is not None:
+            raise QscopeError("level goes with 'champion' alone, and not with search.")
+        name = f"{CHAMPION}:{level}"
     played = None if game is None else game_to_learn(game)
-    player = name._player if isinstance(name, Agent) else find_player(str(name), played, seed)
-    return Agent(Searching(player, played or player.game, search, seed) if search else player)
+    player = name._player if isinstance(name, Agent) else named_player(str(name), played, seed)
+    if played and isinstance(name, Agent):
+        player = fitted(player, played)
+    if search is not None:
+        player = with_search(player, played or player.game, search, seed)
+    return Agent(player)
 
 
 def play_match(
@@ -149,6 +163,20 @@ def how_to_beat(agent: Agent) -> Verdict:
     verdict = finish(challenge(agent._player, agent.game))
     assert verdict is not None
     return verdict
+
+
+def export_replay(
+    replay: Replay,
+    path: str | PathLike[str],
+    *,
+    overlay: str = "q",
+    move: int | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Write a .gif, .png, .sgf or .json. A picture shows `q`, `policy`, `visits` or `none`."""
+    from qscope.render import export
+
+    export.export_replay(replay, path, overlay, move, overwrite)
 
 
 def pettingzoo_env(game: Game | str, render_mode: str | None = None, **options: object) -> "ZooEnv":

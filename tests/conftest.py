@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
+from qscope.ui.choices import SCRIPTS
+from qscope.ui.dialogs import FileDialog
+
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["OMP_NUM_THREADS"] = "1"  # torch's threads slow to a crawl on a busy machine
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -13,4 +16,6 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     """No test touches the user's own agents and replays."""
     monkeypatch.setenv("QSCOPE_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(FileDialog, "latest", None)
+    SCRIPTS.clear()
     return tmp_path / "home"

@@ -42,7 +42,7 @@ def _table(names: list[str]) -> str:
 
 
 def page() -> str:
-    networks = [name for name, method in LEARNERS.items() if method.family is NETWORK]
+    networks = [name for name, method in LEARNERS.items() if method.family.title == NETWORK.title]
     others = [name for name in LEARNERS if name not in networks]
     others.insert(others.index("linear-td") + 1, "linear-td on grids")
     return (

@@ -12,7 +12,8 @@ from torch import Tensor
 
 from agents.account import Account, Line
 from agents.deep.experience import Experience, lambda_terms, unpack_experience
-from agents.deep.learner import ILLEGAL, NetworkLearner
+from agents.deep.learner import NetworkLearner
+from agents.deep.networked import ILLEGAL
 from agents.deep.settings import NetworkSettings, horizon_setting, symmetry_setting
 from agents.deep.witness import Witness
 from agents.learner import MAX_BYTES, prefixed, section

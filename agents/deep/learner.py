@@ -1,15 +1,11 @@
 """What the network learners share: gather a batch of experience, then descend a loss on it."""
 
 from abc import abstractmethod
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.optim.adam import adam
 
 from agents.account import Account
 from agents.deep.experience import (
@@ -21,75 +17,44 @@ from agents.deep.experience import (
     unpack_experience,
 )
 from agents.deep.network import make_network
-from agents.deep.settings import NetworkSettings
+from agents.deep.networked import N, Networked
 from agents.deep.witness import Witness
-from agents.learner import Diverged, Learner, check_size, prefixed, section
+from agents.learner import Diverged, check_size, prefixed, section
 from agents.player import Assessment
-from agents.table import VISITS_MB, Arrays, count_visits, look_up, make_table
+from agents.table import Arrays, count_visits, look_up
 from game.base import Game
 from game.chance import draw_seed
 from game.compiled import Flags, Floats, Ints, Planes
-from game.errors import QscopeError, quoted
+from game.errors import QscopeError
 
 NO_ROW = -1
-CHUNK = 2**16  # cells
-ILLEGAL = -1e9  # stands in for the output of a move that may not be played
 
 
-N = TypeVar("N", bound=NetworkSettings)
-
-
-class NetworkLearner(Learner[N]):
+class NetworkLearner(Networked[N]):
     heads = 1
 
     def __init__(self, game: Game, settings: N, seed: int, rounds: int) -> None:
-        """`rounds` is the most that one batch of experience can span."""
-        super().__init__(game, settings, seed)
+        super().__init__(game, settings, seed, rounds)
         game = self.game
-        if settings.blocks and not (settings.filters and game.moves_are_cells):
-            raise QscopeError("Residual blocks need filters; raise filters, or set blocks to 0.")
         rows = settings.games * (rounds + 2 + rounds // max(1, game.move_cap // 4))
         check_size("A batch of experience", rows * row_bytes(game), "'games'")
-        shape = (game, settings.filters, settings.hidden, settings.blocks, self.heads)
-        with torch.device("meta"):
-            weights = sum(p.numel() for p in make_network(*shape).parameters())
-        check_size("The network", 16 * weights, "'hidden' or 'filters'")
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
-            self.network = make_network(*shape)
-        self.table = make_table(game, VISITS_MB)
-        self.device = torch.device("cpu")
-        self._moments = [[torch.zeros_like(p) for p in self.network.parameters()] for _ in range(2)]
-        self._adam_steps = [torch.zeros(()) for _ in self.network.parameters()]
-        self._symmetries = game.symmetries()
         self._store = make_experience(game, rows)
-        self._rows = self._rounds = 0
-        self._horizon = rounds
+        self._rows = 0
         self._watched: dict[int, Witness] = {}  # by row
         self._studied: Experience | None = None  # the batch that those rows are of, once complete
-        self._account = Account()
         self._previous = np.full(settings.games, NO_ROW)  # each lane's row that awaits its next
-        self._readings: dict[str, list[Tensor]] = defaultdict(list)
-        self.use_device("cpu")
+
+    def _make_network(self) -> torch.nn.Module:
+        now = self.settings
+        return make_network(self.game, now.filters, now.hidden, now.blocks, self.heads)
 
     @abstractmethod
     def _judge(self, outputs: Tensor, value: Tensor, considered: Tensor) -> tuple[Tensor, Tensor]:
         """From the network's outputs: the preferences among moves, and each state's value."""
 
-    def _has_enough(self) -> bool:
-        """Whether the batch of experience is complete."""
-        return self._rounds >= self._horizon
-
-    def _until_update(self) -> str:
-        left = self._horizon - self._rounds
-        return f"It learns again in {left} move{'s' * (left > 1)}."
-
     @abstractmethod
     def _tell(self, steps: Experience, watched: list[Witness], now: Floats) -> Account:
         """What learning did to the watched moves. `now` has their new Q or probability."""
-
-    def account(self) -> Account:
-        return replace(self._account, note=f"{self._account.note} {self._until_update()}".strip())
 
     @abstractmethod
     def _study(self, fresh: Experience) -> Iterator[None]:
@@ -100,38 +65,6 @@ class NetworkLearner(Learner[N]):
         self, outputs: Tensor, value: Tensor, considered: Tensor, moves: Tensor, targets: Tensor
     ) -> tuple[Tensor, list[Tensor]]:
         """The mean loss, and its terms for each move."""
-
-    def use_device(self, device: str) -> None:
-        device = "cpu" if device == "auto" else device
-        try:
-            self.device = torch.zeros(1, device=device).cpu().to(device).device
-        except (RuntimeError, AssertionError, ImportError):
-            raise QscopeError(
-                f"The device {quoted(device)} is not available here; use 'cpu' or 'auto'."
-            ) from None
-        self.network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        for moments in self._moments:
-            pairs = zip(self.network.parameters(), moments, strict=True)
-            moments[:] = [torch.empty_like(weights).copy_(moment) for weights, moment in pairs]
-        self._adam_steps = [count.to(self.device) for count in self._adam_steps]
-
-    @property
-    def _chunk(self) -> int:
-        """How many positions go through the network at once, which bounds its working memory."""
-        cells = CHUNK if self.device.type == "cpu" else 16 * CHUNK
-        return 1 << (cells // (self.game.view[0] * self.game.view[1])).bit_length() - 1
-
-    def _tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self.device)
-
-    def _forward(self, network: torch.nn.Module, planes: Planes) -> tuple[Tensor, Tensor]:
-        """Batches are padded to a few sizes: torch keeps megabytes of code for each size."""
-        count = len(planes)
-        if spare := -count % (1 << max(0, count.bit_length() - 2)):
-            planes = np.concatenate([planes, planes[:spare]])
-        boards = self._tensor(planes).view(*planes.shape[:2], *self.game.view)
-        outputs, value = network(boards.to(torch.float32, memory_format=torch.channels_last))
-        return outputs[:count], value[:count]
 
     def _evaluate(
         self, planes: Planes, considered: Flags, network: torch.nn.Module | None = None
@@ -256,65 +189,17 @@ class NetworkLearner(Learner[N]):
             self._apply_gradients()
             yield
 
-    @torch.no_grad()
-    def _apply_gradients(self) -> None:
-        # Adam's functional form: the class imports torch's compiler, a second and 100 MB or more.
-        weights: list[Tensor] = list(self.network.parameters())
-        gradients = [torch.zeros_like(w) if w.grad is None else w.grad for w in weights]
-        decay = self.settings.decay_steps
-        adam(
-            weights,
-            gradients,
-            self._moments[0],
-            self._moments[1],
-            [],
-            self._adam_steps,
-            fused=True,
-            amsgrad=False,
-            beta1=0.9,
-            beta2=0.999,
-            lr=self.settings.alpha / (1 + self.steps / decay if decay else 1),
-            weight_decay=0.0,
-            eps=1e-8,
-            maximize=False,
-        )
-        for weight in weights:
-            weight.grad = None
-
-    def _note(self, name: str, value: Tensor) -> None:
-        notes = self._readings[name]
-        notes.append(value.detach())
-        del notes[:-100]
-
-    def readings(self) -> dict[str, float]:
-        means = {name: float(torch.stack(notes).mean()) for name, notes in self._readings.items()}
-        self._readings.clear()
-        return means
-
-    def _tensors(self) -> dict[str, Tensor]:
-        """The tensors that a saved run keeps, by name."""
-        names = [name for name, _ in self.network.named_parameters()]
-        groups = {"mean": self._moments[0], "square": self._moments[1], "steps": self._adam_steps}
-        tensors = prefixed("network", dict(self.network.named_parameters()))
-        for group, members in groups.items():
-            tensors |= prefixed(f"adam.{group}", dict(zip(names, members, strict=True)))
-        return tensors
-
     def pack(self) -> Arrays:
         return {
             **super().pack(),
-            **{name: tensor.detach().cpu().numpy() for name, tensor in self._tensors().items()},
             **prefixed("experience", self._store.head(self._rows)._asdict()),
-            "rounds": np.array([self._rounds]),
             "previous": self._previous,
         }
 
     def unpack(self, arrays: Arrays) -> None:
         super().unpack(arrays)
-        for name, tensor in self._tensors().items():
-            tensor.detach().copy_(torch.from_numpy(arrays[name].reshape(tensor.shape)))
         stored = unpack_experience(self.game, section(arrays, "experience"))
-        self._rows, self._rounds = len(stored.moves), int(arrays["rounds"][0])
+        self._rows = len(stored.moves)
         for name, column in self._store.head(self._rows)._asdict().items():
             column[...] = getattr(stored, name)
         self._previous[...] = arrays["previous"]

@@ -12,36 +12,28 @@ from torch import Tensor
 
 from agents.account import Account, Line, Shift
 from agents.deep.experience import Experience, lambda_terms
-from agents.deep.learner import ILLEGAL, NetworkLearner
-from agents.deep.settings import NetworkSettings, horizon_setting, symmetry_setting
+from agents.deep.learner import NetworkLearner
+from agents.deep.networked import ILLEGAL
+from agents.deep.settings import (
+    NetworkSettings,
+    entropy_setting,
+    horizon_setting,
+    kl_setting,
+    loss_setting,
+    symmetry_setting,
+)
 from agents.deep.witness import Witness
-from agents.settings import return_setting, setting
+from agents.settings import return_setting
 from game.base import Game
 from game.chance import below
 from game.compiled import Floats
 
 
 class MirrorSettings(NetworkSettings):
-    entropy: float = setting(
-        0.03,
-        "Entropy bonus",
-        "How far π⁺ is spread out, which is how it explores.",
-        (0.001, 10),
-        slider=(0.001, 1),
-        log=True,
-    )
-    kl: float = setting(
-        0.1, "Pull of the old policy", "How close π⁺ stays to π.", (0, 10), slider=(0, 1)
-    )
+    entropy: float = entropy_setting(0.03)
+    kl: float = kl_setting(0.1)
     lam: float = return_setting(0.88)
-    q_weight: float = setting(
-        4.0,
-        "Weight of the Q loss",
-        "Beside the policy's.",
-        (0.01, 1000),
-        slider=(0.1, 100),
-        log=True,
-    )
+    q_weight: float = loss_setting(4.0, "Q")
     symmetry: bool = symmetry_setting()
     horizon: int = horizon_setting()
 

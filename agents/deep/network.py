@@ -28,27 +28,21 @@ class Dense(nn.Module):
         self.convolutional = bool(filters)
         self.trunk = nn.Sequential(*first, nn.Linear(width, hidden))
         self.norm = nn.LayerNorm(hidden)
-        self.head = _quiet(nn.Linear(hidden, heads * game.move_count + 1))
+        self.head = quiet(nn.Linear(hidden, heads * game.move_count + 1))
 
     def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
-        with _half_precision(planes, self.convolutional):
+        with half_precision(planes, self.convolutional):
             features = self.trunk(planes)
         outputs = self.head(self.norm(features.float()).relu())
         return outputs[:, :-1], outputs[:, -1]
 
 
-class Residual(nn.Module):
-    """Convolutions throughout, for games whose moves are the cells and perhaps a pass.
+class Tower(nn.Module):
+    """A convolution and residual blocks. They fit a board of any size."""
 
-    Which seat is to move reaches only the position's value, where komi needs it. Given it too, the
-    choice of moves splits into two players, of which one falls behind and never recovers.
-    """
-
-    def __init__(self, game: Game, filters: int, hidden: int, blocks: int, heads: int) -> None:
+    def __init__(self, planes: int, filters: int, blocks: int) -> None:
         super().__init__()
-        self.move_count = game.move_count
-        self.board_planes = game.planes - game.seat_planes
-        self.stem = nn.Conv2d(self.board_planes, filters, 3, padding=1)
+        self.stem = nn.Conv2d(planes, filters, 3, padding=1)
         self.blocks = nn.ModuleList(
             nn.Sequential(
                 nn.Conv2d(filters, filters, 3, padding=1),
@@ -57,19 +51,36 @@ class Residual(nn.Module):
             )
             for _ in range(blocks)
         )
-        self.cells = _quiet(nn.Linear(filters, heads))
+
+    def features(self, planes: Tensor) -> Tensor:
+        """[position, cell, filter], perhaps in half precision."""
+        with half_precision(planes, True):
+            features: Tensor = self.stem(planes).relu_()
+            for block in self.blocks:
+                features = block(features).add_(features).relu_()
+        return features.permute(0, 2, 3, 1).flatten(1, 2)
+
+
+class Residual(Tower):
+    """Convolutions throughout, for games whose moves are the cells and perhaps a pass.
+
+    Which seat is to move reaches only the position's value, where komi needs it. Given it too, the
+    choice of moves splits into two players, of which one falls behind and never recovers.
+    """
+
+    def __init__(self, game: Game, filters: int, hidden: int, blocks: int, heads: int) -> None:
+        super().__init__(game.planes - game.seat_planes, filters, blocks)
+        self.move_count = game.move_count
+        self.board_planes = game.planes - game.seat_planes
+        self.cells = quiet(nn.Linear(filters, heads))
         self.whole = nn.Sequential(
             nn.Linear(filters + game.seat_planes, hidden),
             nn.ReLU(),
-            _quiet(nn.Linear(hidden, heads + 1)),
+            quiet(nn.Linear(hidden, heads + 1)),
         )
 
     def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
-        with _half_precision(planes, True):
-            features = self.stem(planes[:, : self.board_planes]).relu_()
-            for block in self.blocks:
-                features = block(features).add_(features).relu_()
-        by_cell = features.permute(0, 2, 3, 1).flatten(1, 2).float()
+        by_cell = self.features(planes[:, : self.board_planes]).float()
         whole = self.whole(torch.cat([by_cell.mean(1), planes[:, self.board_planes :, 0, 0]], 1))
         moves = torch.cat([self.cells(by_cell), whole[:, None, :-1]], 1)  # the last is the pass
         return moves[:, : self.move_count].transpose(1, 2).flatten(1), whole[:, -1]
@@ -82,7 +93,7 @@ def _has_bfloat16(device: str) -> bool:
     return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _half_precision(planes: Tensor, wanted: bool) -> AbstractContextManager[object]:
+def half_precision(planes: Tensor, wanted: bool) -> AbstractContextManager[object]:
     """bfloat16 about doubles a convolution's speed, but only where the hardware has it."""
     device = planes.device.type
     return (
@@ -99,7 +110,7 @@ class _Flatten(nn.Module):
         return planes.permute(0, 2, 3, 1).flatten(1)
 
 
-def _quiet(layer: nn.Linear) -> nn.Linear:
+def quiet(layer: nn.Linear) -> nn.Linear:
     """An output layer that starts near zero: no opinions before any experience."""
     with torch.no_grad():
         layer.weight *= 0.1

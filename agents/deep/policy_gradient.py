@@ -13,7 +13,8 @@ from torch import Tensor
 
 from agents.account import Account, Line, Mark, Shift
 from agents.deep.experience import Experience, lambda_returns
-from agents.deep.learner import ILLEGAL, NetworkLearner
+from agents.deep.learner import NetworkLearner
+from agents.deep.networked import ILLEGAL
 from agents.deep.settings import NetworkSettings, horizon_setting
 from agents.deep.witness import Witness
 from agents.settings import return_setting, setting

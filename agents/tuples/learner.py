@@ -31,6 +31,7 @@ from game.chance import draw_seed, make_rng
 from game.compiled import Ints
 from game.rules import PLY
 
+NEGLIGIBLE = 0.001  # a slim file leaves out smaller weights
 WORK = 3 * 10**7  # roughly the slots and weights read in a slice of some 15 ms
 
 
@@ -206,6 +207,15 @@ class TupleTD(Learner[TupleSettings]):
             "counts": games.counts,
             "picked": games.picked[self._pending()],
             **prefixed("game", {name: moves[name] for name in MOVE.names or ()}),
+        }
+
+    def _knowledge(self) -> Arrays:
+        used = np.flatnonzero(np.abs(self.net.weights) > NEGLIGIBLE)
+        return {
+            **prefixed("layout", self.layout._asdict()),
+            "used": used.astype(np.uint32),
+            "weights": self.net.weights.ravel()[used].astype(np.float16),
+            "errors": np.array([[0, 1]], np.float32),  # for every weight: its errors have cancelled
         }
 
     def unpack(self, arrays: Arrays) -> None:

@@ -1,5 +1,7 @@
 """Agent files: safetensors arrays, with a JSON header that says whose they are."""
 
+import os
+import re
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -13,13 +15,15 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save
 
 from agents.learner import Learner
-from agents.registry import LEARNERS, learner_name
+from agents.own.script import ScriptError
+from agents.registry import learner_name, method_of
 from game.base import Game
+from game.documents import SHIPPED
 from game.errors import QscopeError, explained
 from game.registry import restore_game
 from qscope.formats.files import Stamp, check_stamp, damaged, write_atomically
 
-VERSION = 2
+VERSION = 3
 SUFFIX = ".safetensors"
 
 # The ids of the files that each learner came from or wrote. It may replace only those.
@@ -35,6 +39,7 @@ class Header(Stamp):
     seed: int
     steps: int
     opponent: str | None
+    needs_code: bool = False  # it holds only the memory of an Agent that a user wrote
 
     @cached_property
     def played(self) -> Game:
@@ -51,7 +56,8 @@ def read_header(path: Path) -> Header:
     try:
         header = Header.model_validate_json(text)
         header.played  # noqa: B018
-        learner_name(header.learner, header.played)
+        if header.learner != "own":
+            header.learner = learner_name(header.learner, header.played)
     except (ValidationError, QscopeError) as error:
         raise damaged(path, error) from None
     return header
@@ -65,15 +71,37 @@ def _upgraded(header: Header, arrays: dict[str, Any]) -> dict[str, Any]:
     return arrays
 
 
-def load_learner(path: Path) -> Learner[Any]:
-    """The learner as it was saved, named after its file. Its opponent is not loaded."""
+def read_album(path: Path) -> dict[int, bytes]:
+    """Its sample games, the earliest first."""
+    read_header(path)
+    with safe_open(path, "numpy") as file:
+        names = [name for name in file.keys() if re.fullmatch(r"album\.\d{1,18}", name)]  # noqa: SIM118
+        return dict(sorted((int(name[6:]), file.get_tensor(name).tobytes()) for name in names))
+
+
+def load_learner(path: Path, script: Path | None = None) -> Learner[Any]:
+    """The learner as it was saved, named after its file. Its opponent is not loaded.
+
+    `script` is the user's own code for it, which the file itself can never name.
+    """
     header = read_header(path)
-    kind = LEARNERS[learner_name(header.learner)].load(header.played)
+    if script and header.learner != "own":
+        raise QscopeError(f"{path} was trained by {header.learner}, not by a .py file.")
+    kind = method_of(str(script or header.learner)).load(header.played)
     try:
         learner = kind(header.played, kind.settings_class.read(header.settings), header.seed)
         learner.unpack(_upgraded(header, load_file(path)))
+    except ScriptError:
+        raise
+    except QscopeError as error:
+        raise (
+            QscopeError(f"Cannot open {path}. {error}")
+            if header.learner == "own"
+            else damaged(path, error)
+        ) from None
     except (ValueError, LookupError, TypeError, SafetensorError) as error:
         raise damaged(path, error) from None
+    learner.album = read_album(path)
     learner.name, learner.opponent_name = path.stem, header.opponent
     _own_files[learner] = {header.id}
     return learner
@@ -89,8 +117,12 @@ def may_write(learner: Learner[Any], path: Path) -> bool:
     return False
 
 
-def save_agent(learner: Learner[Any], path: Path, overwrite: bool = False) -> None:
-    arrays = {name: np.asarray(array, order="C") for name, array in learner.pack().items()}
+def save_agent(
+    learner: Learner[Any], path: Path, overwrite: bool = False, slim: bool = False
+) -> None:
+    album = {f"album.{n}": np.frombuffer(page, np.uint8) for n, page in learner.album.items()}
+    packed = learner.pack_slim() if slim else {**learner.pack(), **album}
+    arrays = {name: np.asarray(array, order="C") for name, array in packed.items()}
     header = Header(
         format="qscope-agent",
         version=VERSION,
@@ -102,9 +134,13 @@ def save_agent(learner: Learner[Any], path: Path, overwrite: bool = False) -> No
         seed=learner.seed,
         steps=learner.steps,
         opponent=learner.opponent_name,
+        needs_code="own.memory" in arrays,
     )
     content = save(arrays, {"qscope": header.model_dump_json()})
+    if path.resolve().is_relative_to(SHIPPED / "assets") and not overwrite and path.exists():
+        raise QscopeError(f"{path} is part of Qscope; choose another name.")
+    replaces = overwrite or os.path.lexists(path)
     if not (overwrite or may_write(learner, path)):
         raise QscopeError(f"{path} already exists; choose another name, or pass overwrite=True.")
-    write_atomically(path, content)
+    write_atomically(path, content, replaces)
     _own_files.setdefault(learner, set()).add(header.id)

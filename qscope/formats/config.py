@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from agents.registry import LEARNERS, lineage
+from agents.registry import lineage, method_of
 from agents.settings import Settings
 from game.base import Game
 from game.documents import SHIPPED, blaming, check_version, document, read_limited, text_of
@@ -59,6 +59,6 @@ def preset(game: Game, learner: str) -> Config:
         for stem in (name, *(f"{name}.{variant}" for variant in game.variants)):
             path = SHIPPED / "configs" / game.family / f"{stem}.yaml"
             if path.exists():
-                config = config.then(read_config(path, LEARNERS[name].load(game).settings_class))
-    known = LEARNERS[learner].load(game).settings_class.model_fields
+                config = config.then(read_config(path, method_of(name).load(game).settings_class))
+    known = method_of(learner).load(game).settings_class.model_fields
     return Config({k: v for k, v in config.settings.items() if k in known}, config.seconds)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -19,7 +20,21 @@ def home() -> Path:
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("qscope", False)
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+class Taken(QscopeError):
+    """A file of that name exists."""
+
+
+def _move_unless_taken(draft: Path, path: Path) -> None:
+    """A hard link is the one way to name a whole file without replacing another."""
+    try:
+        path.hardlink_to(draft)
+    except OSError:
+        if os.path.lexists(path):
+            raise Taken(f"{path} already exists; choose another name.") from None
+        draft.replace(path)  # a memory stick has no links
+
+
+def write_atomically(path: Path, content: bytes, replace: bool = True) -> None:
     """Whatever happens, `path` holds either what it held before or all of `content`."""
     draft = path.with_name(f".{uuid4().hex}.tmp")
     with explained("write", path):
@@ -29,9 +44,17 @@ def write_atomically(path: Path, content: bytes) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            (Path.replace if replace else _move_unless_taken)(draft, path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def write_new(folder: Path, stem: str, suffix: str, content: bytes) -> Path:
+    """Under a `free_path`, or the next one if another process gets there first."""
+    while True:
+        with suppress(Taken):
+            write_atomically(path := free_path(folder, stem, suffix), content, replace=False)
+            return path
 
 
 def check_writable(path: Path) -> None:
@@ -48,16 +71,26 @@ def file_stem(*words: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", "-".join(words).lower()).strip("-")[:120]
 
 
+def as_cell(cell: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+
+
 def free_path(folder: Path, stem: str, suffix: str) -> Path:
     """`stem`, or else `stem-2`, `stem-3` and so on: the first that names no file."""
     paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
     with explained("read", folder):
-        return next(path for path in paths if not path.exists())
+        return next(path for path in paths if not os.path.lexists(path))
 
 
 def newest_first(folder: Path, suffix: str) -> list[Path]:
-    with explained("read", folder):
-        return sorted(folder.glob(f"*{suffix}"), key=lambda p: (p.lstat().st_mtime, p))[::-1]
+    dated = []
+    with explained("read", folder), suppress(FileNotFoundError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(FileNotFoundError):
+                if entry.name.endswith(suffix):
+                    dated.append((entry.stat(follow_symlinks=False).st_mtime, entry.name))
+    return [folder / name for _, name in sorted(dated, reverse=True)]
 
 
 class Stamp(BaseModel):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from agents.registry import learner_name
+from agents.registry import learner_name, runs_code
 from agents.textbook import PROBLEMS
 from game.base import SWITCHES, Game
 from game.documents import (
@@ -171,6 +171,8 @@ def _read_run(node: yaml.Node, game: Game | None, folder: Path) -> RunPlan:
     opponent = (
         _beside(_words(found.pop("opponent")), folder) if game and "opponent" in found else None
     )
+    if opponent and runs_code(opponent):
+        raise LineError(line, f"a lesson may not run code, as {quoted(opponent)} would.")
     until = _count(found, "until", 1, MOST_BUDGET) if opponent else None
     settings = {
         name: text_of(value) for name, value in found.items() if name != "until" or not until

@@ -1,34 +1,42 @@
-"""Replays: a game's decisions in order, as versioned JSON."""
+"""A recorded game: its decisions in order and, from an SGF file, its setup and variations."""
 
-from codecs import BOM_UTF8
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from os import PathLike
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import NamedTuple
 
-from pydantic import BaseModel, Field, FiniteFloat
-
-from agents.values import Decision, MoveValue, MoveValues
+from agents.values import Decision
 from game.base import Game
-from game.documents import read_limited
-from game.errors import QscopeError
+from game.errors import QscopeError, whole_number
 from game.position import Position
-from game.registry import restore_game
-from qscope.formats.files import (
-    Stamp,
-    check_stamp,
-    damaged,
-    file_stem,
-    write_atomically,
-)
+from qscope.formats.files import file_stem
 
-VERSION = 2
-SUFFIX = ".json"
-MOST_BYTES = 64 * 2**20
-DIGITS = 4
+
+class Edit(NamedTuple):
+    """A change to a position that is not a move."""
+
+    stones: dict[str, int]  # by cell: 0 empty, 1 the first player's, 2 the second's
+    to_move: int | None = None
+
+
+@dataclass
+class Variation:
+    """Lines are numbered from 1; 0 is the main line. Edits and comments are by the moves played.
+
+    Its edit and comment at `ply`, if it has any, stand in place of its parent's.
+    """
+
+    parent: int
+    ply: int  # the moves that it shares with its parent
+    decisions: list[Decision] = field(default_factory=list)
+    edits: dict[int, Edit] = field(default_factory=dict)
+    comments: dict[int, str] = field(default_factory=dict)
+
+
+class Branch(NamedTuple):
+    line: int
+    move: str  # its first, or empty
 
 
 def play_turn(position: Position, turn: Sequence[Decision]) -> Position:
@@ -51,6 +59,13 @@ class Replay:
     date: datetime = field(default_factory=lambda: datetime.now().astimezone())
     resigned: int | None = None  # the seat that gave up
     dead: tuple[str, ...] = ()  # Go: the stones marked dead before counting
+    forfeit: str = ""  # why that seat lost, if it did not resign
+    title: str = ""
+    imported: bool = False  # it may have been played under other rules
+    facts: dict[str, str] = field(default_factory=dict)  # SGF's game information, such as RE
+    edits: dict[int, Edit] = field(default_factory=dict)  # by the moves played before each
+    comments: dict[int, str] = field(default_factory=dict)
+    variations: list[Variation] = field(default_factory=list)
 
     @property
     def turns(self) -> list[list[Decision]]:
@@ -65,144 +80,81 @@ class Replay:
             return [tuple(decision.move for decision in turn) for turn in self.turns]
         return [decision.move for decision in self.decisions]
 
+    def _edited(self, position: Position) -> Position:
+        edit = self.edits.get(position.ply)
+        return position.edited(*edit) if edit else position
+
     @cached_property
     def positions(self) -> list[Position]:
         """The start, then the position after each move."""
-        positions = [self.game.start()]
+        positions = [self._edited(self.game.start())]
         for number, turn in enumerate(self.turns, 1):
-            due = positions[-1].seats_due
+            before = positions[-1]
             try:
-                positions.append(play_turn(positions[-1], turn))
-                if [decision.seat for decision in turn] != due:
+                after = before.forced(turn[0].move) if self.imported else play_turn(before, turn)
+                if [decision.seat for decision in turn] != (before.seats_due or [before.to_move]):
                     raise QscopeError("it is played out of turn.")
+                positions.append(self._edited(after))
             except QscopeError as error:
                 raise QscopeError(f"move {number}: {error}") from None
         return positions
 
     @property
+    def lines(self) -> list[Variation]:
+        """The main line, then the variations."""
+        return [Variation(0, 0, self.decisions, self.edits, self.comments), *self.variations]
+
+    def _ancestry(self, line: int) -> list[int]:
+        """The lines that lead to this one, from the main line on."""
+        chain = [whole_number("The variation", line, 0, len(self.variations))]
+        while chain[-1]:
+            chain.append(self.variations[chain[-1] - 1].parent)
+        return chain[::-1]
+
+    def variation(self, line: int) -> "Replay":
+        """The game with this variation as its main line, and no others."""
+        if line == 0:
+            return self
+        made, lines = self.until(0), self.lines
+        for part in map(lines.__getitem__, self._ancestry(line)):
+            del made.decisions[part.ply :]
+            made.decisions += part.decisions
+            made.edits = {n: e for n, e in made.edits.items() if n < part.ply} | part.edits
+            kept = {n: text for n, text in made.comments.items() if n <= part.ply}
+            made.comments = kept | part.comments
+        return made
+
+    def branches(self, line: int) -> dict[int, list[Branch]]:
+        """Each point of this line at which there is a choice, and the lines that go on from it."""
+        lines, chain = self.lines, self._ancestry(line)
+        leaves = {lines[n].parent: lines[n].ply for n in chain[1:]} | {line: 2**62}
+        found: dict[int, set[int]] = {}
+        for number, other in enumerate(self.variations, 1):
+            if other.ply <= leaves.get(other.parent, -1):
+                found.setdefault(other.ply, set()).update((other.parent, number))
+                leaves.setdefault(number, other.ply)
+
+        def branch(number: int, ply: int) -> Branch:
+            following = lines[number].decisions[ply - lines[number].ply :][:1]
+            return Branch(number, following[0].move if following else "")
+
+        return {ply: [branch(n, ply) for n in sorted(numbers)] for ply, numbers in found.items()}
+
+    def until(self, ply: int) -> "Replay":
+        """An unfinished game with only the first `ply` moves of this one."""
+        return replace(
+            self,
+            decisions=self.decisions[: ply * (1 + self.game.simultaneous)],
+            resigned=None,
+            dead=(),
+            forfeit="",
+            facts={name: text for name, text in self.facts.items() if name != "RE"},
+            edits={n: edit for n, edit in self.edits.items() if n <= ply},
+            comments={n: text for n, text in self.comments.items() if n <= ply},
+            variations=[],
+        )
+
+    @property
     def stem(self) -> str:
         """A name for its file."""
         return file_stem(f"{self.date:%Y-%m-%d-%H%M%S}", self.game.short_name, *self.players)
-
-    def save(self, path: Path) -> None:
-        record = _Record(
-            format="qscope-replay",
-            version=VERSION,
-            game=self.game.name,
-            source=self.game.source,
-            players=self.players,
-            seed=self.seed,
-            date=self.date.replace(microsecond=0),
-            resigned=self.resigned,
-            dead=self.dead,
-            decisions=[_Decision.of(decision) for decision in self.decisions],
-        )
-        write_atomically(path, record.model_dump_json(exclude_defaults=True).encode())
-
-
-Seat = Annotated[int, Field(ge=0, le=1)]
-
-
-class _Values(BaseModel):
-    """One list a kind of value, each in the order of `moves`."""
-
-    source: str
-    kind: Literal["q", "policy", "prediction", "search", "exact", "fixed"]
-    best: tuple[str, ...]
-    line: tuple[str, ...] = ()
-    moves: Annotated[list[str], Field(min_length=1)]
-    probability: list[Annotated[float, Field(ge=0, le=1)]]
-    q: list[FiniteFloat | None] | None = None
-    visits: list[Annotated[int, Field(ge=0, le=2**63)] | None] | None = None
-
-    @classmethod
-    def of(cls, values: MoveValues) -> "_Values":
-        q, probability, visits = zip(*values.moves.values(), strict=True)
-        return cls(
-            source=values.source,
-            kind=values.kind,  # type: ignore[arg-type]
-            best=values.best,
-            line=values.line,
-            moves=list(values.moves),
-            probability=[round(chance, DIGITS) for chance in probability],
-            q=[v and round(v, DIGITS) for v in q] if any(v is not None for v in q) else None,
-            visits=None if visits[0] is None else list(visits),
-        )
-
-    def read(self, game: Game) -> MoveValues:
-        absent = [None] * len(self.moves)
-        if not {*self.best} <= {*self.moves} <= game.move_numbers.keys():
-            raise ValueError("it has values for a move that does not exist")
-        if not {*self.line} <= game.move_numbers.keys():
-            raise ValueError("it expects a move that does not exist")
-        columns = zip(self.q or absent, self.probability, self.visits or absent, strict=True)
-        moves = dict(zip(self.moves, map(MoveValue._make, columns), strict=True))
-        return MoveValues(moves, self.best, self.source, self.kind, self.line)
-
-
-class _Decision(BaseModel):
-    seat: Seat
-    move: str
-    explored: bool | None = None
-    note: str = ""
-    outcome: Annotated[int, Field(ge=0)] = 0
-    values: _Values | None = None
-
-    @classmethod
-    def of(cls, made: Decision) -> "_Decision":
-        values = _Values.of(made.values) if made.values else None
-        return cls(
-            seat=made.seat,
-            move=made.move,
-            explored=made.explored,
-            note=made.note,
-            outcome=made.outcome,
-            values=values,
-        )
-
-    def read(self, game: Game) -> Decision:
-        move = game.move_names[game.read_move(self.move)]
-        values = self.values.read(game) if self.values else None
-        return Decision(self.seat, move, values, self.explored, self.note, self.outcome)
-
-
-class _Record(Stamp):
-    game: str
-    source: str | None = None
-    players: tuple[str, ...]
-    seed: int | None
-    date: datetime
-    resigned: Seat | None = None
-    dead: tuple[str, ...] = ()
-    decisions: list[_Decision]
-
-
-def read_replay(path: Path) -> Replay:
-    """A replay whose moves have not yet been checked against the rules."""
-    text = read_limited(path, MOST_BYTES).removeprefix(BOM_UTF8)
-    check_stamp(path, text, "replay", VERSION)
-    try:
-        record = _Record.model_validate_json(text)
-        game = restore_game(record.game, record.source)
-        if len(record.players) != len(game.seats):
-            raise ValueError(f"{game.title} needs {len(game.seats)} players")
-        if record.resigned is not None and len(game.seats) < 2:
-            raise ValueError("a lone player cannot resign")
-        if not {*record.dead} <= game.move_numbers.keys() - {"pass"}:
-            raise ValueError("a dead stone is not on the board")
-        decisions = [decision.read(game) for decision in record.decisions]
-    except ValueError as error:
-        raise damaged(path, error) from None
-    return Replay(
-        game, record.players, record.seed, decisions, record.date, record.resigned, record.dead
-    )
-
-
-def load_replay(path: str | PathLike[str]) -> Replay:
-    """Open a replay file. Raises QscopeError if it is damaged or breaks the rules."""
-    replay = read_replay(Path(path))
-    try:
-        replay.positions  # noqa: B018
-    except QscopeError as error:
-        raise damaged(Path(path), error) from None
-    return replay

@@ -20,8 +20,9 @@ from game.compiled import Doubles, Ints
 from game.errors import QscopeError, whole_number
 from qscope.lab.compiling import Stopwatch
 from qscope.lab.cores import cores, spread
-from qscope.lab.library import find_player, pinned_name
+from qscope.lab.library import pinned_name
 from qscope.lab.match import MOST_GAMES, MatchResult, play_games
+from qscope.lab.naming import named_player
 from qscope.lab.ratings import elo
 
 MOST_AGENTS = 32
@@ -36,6 +37,7 @@ class Standings:
     draws: Ints
     returns: Doubles  # summed
     progress: float
+    forfeits: Sequence[str] = ()
 
     @property
     def games(self) -> Ints:
@@ -69,15 +71,16 @@ class _Match(NamedTuple):
 
 @lru_cache(maxsize=1)
 def _players(match: _Match) -> list[Player]:
-    return [find_player(name, match.game) for name in match.names]
+    return [named_player(name, match.game) for name in match.names]
 
 
 def _play(match: _Match, batch: _Batch) -> tuple[_Batch, MatchResult]:
     one, other = (_players(match)[number] for number in batch.pair)
     numbers = batch.first, match.total
-    return batch, play_games(
-        match.game, (one, other), batch.games, batch.seed, match.record, numbers
-    )
+    result = play_games(match.game, (one, other), batch.games, batch.seed, match.record, numbers)
+    one.close()
+    other.close()
+    return batch, result
 
 
 def _batches(agents: int, games: int, seed: int) -> list[_Batch]:
@@ -125,14 +128,16 @@ def run_arena(
     try:
         shown = [player.name for player in _players(match)]
         wins, draws = np.zeros((2, len(names), len(names)), np.int64)
-        returns, played = np.zeros(wins.shape), 0
+        returns, played, forfeits = np.zeros(wins.shape), 0, tuple[str, ...]()
         yield Standings(shown, wins.copy(), draws.copy(), returns.copy(), 0)
         for batch, result in _results(match, _batches(len(names), games, seed)):
             both = batch.pair, batch.pair[::-1]
             wins[both] += result.wins, result.losses
             draws[both] += result.draws
             returns[both] += np.multiply(result.mean_returns, batch.games)
-            played += batch.games
-            yield Standings(shown, wins.copy(), draws.copy(), returns.copy(), played / total)
+            played, forfeits = played + batch.games, forfeits + result.forfeits
+            yield Standings(
+                shown, wins.copy(), draws.copy(), returns.copy(), played / total, forfeits
+            )
     finally:
         _players.cache_clear()

@@ -8,8 +8,8 @@ from agents.exact.exploits import find_exploit
 from agents.player import Player
 from game.base import Game
 from game.errors import QscopeError
-from qscope.formats.files import free_path
-from qscope.formats.replay import SUFFIX, Replay
+from qscope.formats.replay import Replay
+from qscope.formats.replay_file import add_replay
 from qscope.lab.library import replays_folder
 from qscope.lab.slices import finish
 from qscope.lab.worker import Link, Problem
@@ -59,16 +59,10 @@ class Pursuit:
             return False
         try:
             if verdict := finish(search, seconds):
-                path = _record(verdict.replay) if verdict.replay else None
+                path = add_replay(verdict.replay, replays_folder()) if verdict.replay else None
                 self._link.send(Beaten(verdict.text, path))
             else:
                 self._search = search
         except QscopeError as error:
             self._link.send(Problem(str(error), fatal=False))
         return True
-
-
-def _record(replay: Replay) -> Path:
-    path = free_path(replays_folder(), replay.stem, SUFFIX)
-    replay.save(path)
-    return path

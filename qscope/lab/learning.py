@@ -12,6 +12,7 @@ from game.chance import fresh_seed
 from game.errors import QscopeError
 from game.grid import Grid
 from game.position import Position
+from qscope.formats.agent_file import read_header
 from qscope.lab.beating import Pursuit
 from qscope.lab.history import Change
 from qscope.lab.pin import Pin
@@ -28,6 +29,12 @@ LEAD = 0.02  # a run that is compared may get this far ahead of the other
 @dataclass(frozen=True)
 class Saved:
     path: Path
+    agent: str  # the name by which it plays
+
+
+@dataclass(frozen=True)
+class Album:
+    pages: tuple[bytes, ...]
 
 
 class LearnSession(Session):
@@ -131,7 +138,12 @@ class LearnSession(Session):
         self._arrive()
         path = self.runs[number].save()
         self._send_status()
-        self.link.send(Saved(path))
+        code = getattr(self.runs[number].learner, "path", None)
+        self.link.send(Saved(path, f"{code}+{path}" if read_header(path).needs_code else str(path)))
+
+    def show_album(self, number: int) -> None:
+        self._arrive()
+        self.link.send(Album(tuple(self.runs[number].sample_games().values())))
 
     def beat(self, number: int) -> None:
         self._arrive()

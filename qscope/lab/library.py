@@ -3,27 +3,55 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from agents.champion import Champion
+from agents.engine import Engine, is_engine
 from agents.learner import Learner
+from agents.own.script import defines, split_script
 from agents.player import Player
-from agents.registry import BUILT_IN, LEARNERS, is_built_in, make_built_in
+from agents.registry import BUILT_IN, LEARNERS, is_built_in, make_built_in, runs_code, split_search
 from agents.searching import Searching
 from game.base import Game
 from game.chance import make_rng
-from game.errors import QscopeError, clean, explained, unknown
-from qscope.formats import agent_file, replay
+from game.errors import QscopeError, clean, explained, quoted, unknown
+from qscope.formats import agent_file, replay_file
 from qscope.formats.agent_file import Header, load_learner, read_header
 from qscope.formats.files import file_stem, free_path, home, newest_first
+from qscope.lab.champions import CHAMPION, champion_level, champion_path
+
+P = TypeVar("P", bound=Player)
 
 
 @dataclass(frozen=True)
 class SavedAgent:
     path: Path
     header: Header
+    name: str = ""  # if it is not that of its file
+
+    @property
+    def stretches(self) -> bool:
+        """Whether it is convolutional throughout, and so fits a board of any size."""
+        return bool(self.header.settings.get("blocks"))
 
     def plays(self, game: Game) -> bool:
-        return self.header.played.board_name == game.board_name
+        played = self.header.played
+        return played.board_name == game.board_name or (
+            self.stretches and played.family == game.family
+        )
+
+    def load(self, game: Game | None, script: Path | None = None) -> Learner[Any]:
+        learner = load_learner(self.path, script)
+        learner.name = self.name or learner.name
+        return fitted(learner, game) if game else learner
+
+
+def fitted(player: P, game: Game) -> P:
+    """The agent or, if it is a network that fits any board of this game, its twin for this one."""
+    if not (isinstance(player, Learner) and getattr(player.settings, "blocks", None)):
+        return player
+    moves = game != player.game and game.family == player.game.family
+    return player.moved_to(game) if moves else player
 
 
 def agents_folder() -> Path:
@@ -52,16 +80,20 @@ def saved_agents() -> list[SavedAgent]:
 
 
 def saved_replays() -> list[Path]:
-    return newest_first(replays_folder(), replay.SUFFIX)
+    return newest_first(replays_folder(), replay_file.SUFFIX)
 
 
 def new_agent_path(learner: Learner[Any]) -> Path:
-    stem = file_stem(learner.game.short_name, learner.method)
+    stem = file_stem(
+        learner.game.short_name, learner.name if learner.method == "own" else learner.method
+    )
     return free_path(agents_folder(), stem, agent_file.SUFFIX)
 
 
 def find_saved(name: str, game: Game | None) -> SavedAgent:
     """The agent file at this path or saved under this name, checked to play `game`."""
+    if champion_level(name):
+        return SavedAgent(champion_path(game), read_header(champion_path(game)), CHAMPION)
     path = Path(name.strip())
     with explained("read", path):
         is_file = path.is_file()
@@ -82,37 +114,54 @@ def find_saved(name: str, game: Game | None) -> SavedAgent:
     return found
 
 
-def split_search(name: str) -> tuple[str, str | None]:
-    """`AGENT@N` is that agent with a search of N simulations."""
-    agent, at, simulations = name.strip().rpartition("@")
-    return (agent, simulations) if at and simulations.isdecimal() else (name, None)
+def is_saved(name: str) -> bool:
+    """Whether the name is that of a file of the user's."""
+    return not (is_built_in(name) or runs_code(name) or champion_level(name))
 
 
 def pinned_name(name: str, game: Game) -> str:
     """A name that means the same agent in a process with another folder or home."""
     agent, simulations = split_search(name)
-    agent = agent if is_built_in(agent) else str(find_saved(agent, game).path.resolve())
+    agent = str(find_saved(agent, game).path.resolve()) if is_saved(agent) else agent
     return agent if simulations is None else f"{agent}@{simulations}"
 
 
 def check_agent(name: str, game: Game) -> None:
-    """Raise if `find_player` would find nothing, without loading or compiling anything."""
+    """Raise if the name is no agent's, without loading, compiling or running anything."""
     name = split_search(name)[0]
-    if is_built_in(name):
+    script, saved = split_script(name)
+    if is_engine(name):
+        Engine(name, game)
+    elif is_built_in(name):
         make_built_in(name, game)
-    else:
-        find_saved(name, game)
+    elif saved or not script:
+        find_saved(saved, game)
+    if script and not is_engine(name):
+        defines(script)
+
+
+def with_search(player: Player, game: Game, simulations: object, seed: int | None) -> Player:
+    """The agent's learner with this many simulations a move; with 0, bare."""
+    if isinstance(player, Champion):
+        player = player.learner
+    return player if str(simulations) == "0" else Searching(player, game, simulations, seed)
 
 
 def find_player(name: str, game: Game | None, seed: int | None = None) -> Player:
+    """An agent that runs no outside code, so its name may come from any file."""
+    if runs_code(name):
+        raise QscopeError(
+            f"{quoted(name)} would run code, which a file may not ask for; name the agent yourself."
+        )
     name, simulations = split_search(name)
     if simulations is not None:
         player = find_player(name, game, seed)
-        return Searching(player, game or player.game, simulations, seed)
-    if not is_built_in(name):
-        player = load_learner(find_saved(name, game).path)
-        player.rng = make_rng(seed, stream=1)
-        return player
-    if game is None:
-        raise QscopeError(f"Say which game {clean(name)} is to play.")
-    return make_built_in(name, game, seed)
+        return with_search(player, game or player.game, simulations, seed)
+    if is_built_in(name):
+        if game is None:
+            raise QscopeError(f"Say which game {clean(name)} is to play.")
+        return make_built_in(name, game, seed)
+    learner = find_saved(name, game).load(game)
+    learner.rng = make_rng(seed, stream=1)
+    level = champion_level(name)
+    return Champion(learner, game, level, seed) if level and game else learner

@@ -6,15 +6,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from agents.player import Player
+from agents.player import Forfeit, Player
 from agents.values import Decision
 from game.base import Game
 from game.chance import draw_seed, fresh_seed, make_rng
 from game.compiled import Ints
 from game.errors import whole_number
+from game.go import Go
+from game.position import Position
 from game.rules import CHANCE, OVER, PLY, TO_MOVE, play_each
-from qscope.formats.files import file_stem, free_path
-from qscope.formats.replay import SUFFIX, Replay
+from qscope.formats.files import file_stem
+from qscope.formats.replay import Replay
+from qscope.formats.replay_file import add_replay
 
 MOST_GAMES = 10**7
 AT_ONCE = 2**22  # state slots in play at a time, which bounds the memory
@@ -29,6 +32,7 @@ class MatchResult:
     losses: int
     mean_returns: tuple[float, float]  # of the first agent and of the second
     seed: int
+    forfeits: tuple[str, ...] = ()  # why an outside engine lost a game without resigning
 
     @property
     def games(self) -> int:
@@ -53,17 +57,20 @@ class Series:
         count: int,
         rng: Ints,
         recording: bool = False,
+        varied: bool = True,
     ) -> None:
         self.game, self.players, self.rng = game, players, rng
         self.states = game.new_states(count)
         self.seats = np.arange(count) % 2  # the first agent's
         self.totals = np.zeros(count)  # the first seat's
         self.decisions: list[list[Decision]] = [[] for _ in range(count if recording else 0)]
+        self.forfeits: dict[int, tuple[int, str]] = {}  # by game: the seat, and why
+        self.dead: dict[int, tuple[str, ...]] = {}
         if game.by_chance:
             self.states[:, CHANCE] = np.repeat([draw_seed(rng) for _ in range(0, count, 2)], 2)[
                 :count
             ]
-        if not any(
+        if varied and not any(
             p.samples() or (p.kind in ("search", "exact") and not p.repeats) for p in players
         ):
             self._vary_openings()
@@ -78,6 +85,7 @@ class Series:
     @property
     def unfinished(self) -> Ints:
         cut_off = self.game.endless & (self.states[:, PLY] >= self.game.move_cap)
+        cut_off[list(self.forfeits)] = True
         return np.flatnonzero((self.states[:, OVER] == 0) & ~cut_off)
 
     def _vary_openings(self) -> None:
@@ -112,17 +120,33 @@ class Series:
         moves = np.empty(len(live), np.int64)
         for number, player in enumerate(self.players):
             own = np.flatnonzero((seats ^ self.seats[live]) == number)
-            if not len(own):
-                continue
-            states = self.states[live[own]]
-            view = player.assess(states, seats[own], self.rng)
-            moves[own], explored = player.pick(view, self.rng)
-            for row, index in enumerate(own if self.decisions else ()):
-                values = player.describe(view, row, states[row])
-                decision = player.decision(values, int(seats[index]), moves[index], explored[row])
-                decision = replace(decision, note=player.explain(states[row], decision.seat))
-                self.decisions[live[index]].append(decision)
+            for part in own[:, None] if player.outside else [own] * bool(len(own)):
+                try:
+                    moves[part] = self._decide(player, live[part], seats[part])
+                except Forfeit as loss:
+                    lane, seat = live[part].item(), seats[part].item()
+                    self.forfeits[lane], self.totals[lane] = (seat, loss.args[0]), 2 * seat - 1
         return moves
+
+    def _decide(self, player: Player, lanes: Ints, seats: Ints) -> Ints:
+        states = self.states[lanes]
+        view = player.assess(states, seats, self.rng)
+        moves, explored = player.pick(view, self.rng)
+        for row, lane in enumerate(lanes if self.decisions else ()):
+            values = player.describe(view, row, states[row])
+            made = player.decision(values, int(seats[row]), moves[row], explored[row])
+            note = made.note or player.explain(states[row], made.seat)
+            self.decisions[lane].append(replace(made, note=note))
+        return moves
+
+    def _lift_dead_stones(self, game: Go, lanes: Ints) -> None:
+        """An outside engine passes without capturing them."""
+        for lane in lanes[self.states[lanes, OVER] != 0].tolist():
+            position = Position(game, self.states[lane].copy())
+            dead = game.likely_dead(position)
+            count = game.count(position, dead)
+            self.totals[lane] = np.sign(count.black - count.white)
+            self.dead[lane] = tuple(game.move_names[cell] for cell in sorted(dead))
 
     def advance(self) -> bool:
         """Make one move in each unfinished game; False once there is none."""
@@ -132,7 +156,13 @@ class Series:
         turns = [self.states[live, TO_MOVE]]
         if self.game.simultaneous:
             turns.append(turns[0] + 1)
-        self._play(live, np.array([self._ask(live, seats) for seats in turns]))
+        moves = np.array([self._ask(live, seats) for seats in turns])
+        if self.forfeits:
+            going = ~np.isin(live, list(self.forfeits))
+            live, moves = live[going], np.ascontiguousarray(moves[:, going])
+        self._play(live, moves)
+        if isinstance(self.game, Go) and any(player.outside for player in self.players):
+            self._lift_dead_stones(self.game, live)
         return True
 
 
@@ -154,10 +184,12 @@ def play_games(
     at_once = 2 * max(1, min(AT_ONCE // game.state_size, *(p.most_at_once for p in players)) // 2)
     each = 1 + game.solo  # lanes for a game of the match
     tally, totals = np.zeros(3, np.int64), np.zeros(2)
+    forfeits: list[str] = []
     for first in range(0, games * each, at_once):
         series = Series(game, players, min(at_once, games * each - first), rng, record is not None)
         while series.advance():
             pass
+        forfeits += (why for _, why in series.forfeits.values() if why)
         own, rivals = series.returns
         tally += np.bincount(1 - np.sign(own - rivals).astype(int), minlength=3)
         totals += own.sum(), rivals.sum()
@@ -169,6 +201,9 @@ def play_games(
             stem = file_stem(
                 game.short_name, f"{before + lane // each + 1:0{len(str(total))}}", *names
             )
-            Replay(game, names, seed, decisions).save(free_path(record, stem, SUFFIX))
+            replay = Replay(game, names, seed, decisions, dead=series.dead.get(lane - first, ()))
+            replay.resigned, replay.forfeit = series.forfeits.get(lane - first, (None, ""))
+            add_replay(replay, record, stem)
     wins, draws, losses = tally.tolist()
-    return MatchResult(wins, draws, losses, (totals.item(0) / games, totals.item(1) / games), seed)
+    means = totals.item(0) / games, totals.item(1) / games
+    return MatchResult(wins, draws, losses, means, seed, tuple(forfeits))

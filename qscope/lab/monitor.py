@@ -1,5 +1,6 @@
 """Is it learning? Test matches and readings taken during a run, without disturbing it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any
@@ -12,6 +13,7 @@ from agents.learner import Learner
 from agents.player import Player
 from agents.practice import ENDED, RETURNS
 from agents.registry import make_built_in
+from game.base import Game
 from game.chance import make_rng
 from game.compiled import Ints
 from qscope.lab.insight import Oracle
@@ -51,6 +53,20 @@ class Curve:
         """Drop what came after this moment, and be as fine-grained as what is left allows."""
         self.points, self.filling = [point for point in self.points if point[0] <= steps], 0
         self.merged = 1 if len(self.points) < MOST_POINTS / 2 else self.merged
+
+
+def named_curves(
+    game: Game, runs: Mapping[str, tuple[Mapping[str, Points], Mapping[str, Points]]]
+) -> dict[str, dict[str, Points]]:
+    """From each run's scores and readings: the curves by measure, and then by run."""
+    found: dict[str, dict[str, Points]] = {}
+    prefixes = "return, " if game.solo else "score against ", ""
+    for run, kinds in runs.items():
+        for prefix, curves in zip(prefixes, kinds, strict=True):
+            for name, points in curves.items():
+                if points:
+                    found.setdefault(prefix + name.replace("_", " "), {})[run] = points
+    return found
 
 
 class TrainingReturns:
@@ -122,6 +138,12 @@ class Monitor:
     def behind(self) -> bool:
         """Whether the learner has changed since its last test began."""
         return bool(self._series) or {self._tested_at, self._read_at} != {self.learner.steps}
+
+    def catch_up(self) -> None:
+        """Take the last point of every curve."""
+        self._series = []
+        self._read()
+        self._test(np.inf)
 
     def take_baseline(self, seconds: float) -> None:
         """Test the learner before it has learned anything, if that takes no longer than this."""

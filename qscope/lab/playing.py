@@ -6,9 +6,10 @@ from pathlib import Path
 from random import Random
 from time import monotonic
 
+from agents.champion import Champion
 from agents.exploration import Exploration
 from agents.mcts import TreeSearch
-from agents.player import Player
+from agents.player import Forfeit, Player
 from agents.searching import Searching, can_guide
 from agents.values import Decision, MoveValues
 from game.base import Game
@@ -16,12 +17,16 @@ from game.chance import fresh_seed, make_rng
 from game.errors import QscopeError
 from game.go import Go
 from game.rps import THROWS, payoff
-from qscope.formats.files import free_path
-from qscope.formats.replay import SUFFIX, Replay
+from qscope.formats.replay import Replay
+from qscope.formats.replay_file import add_replay, save_replay
+from qscope.lab import unfinished
 from qscope.lab.beating import Pursuit
 from qscope.lab.field import recorded_field, whole_field
 from qscope.lab.insight import SOLVING, Oracle
-from qscope.lab.library import find_player, replays_folder
+from qscope.lab.library import replays_folder
+from qscope.lab.mistakes import Mistake, costliest
+from qscope.lab.naming import named_player
+from qscope.lab.reviewing import Place
 from qscope.lab.scene import Entry, Frame, make_frame, make_scene
 from qscope.lab.slices import SLICE
 from qscope.lab.worker import Link, Problem, Session
@@ -29,7 +34,9 @@ from qscope.lab.worker import Link, Problem, Session
 HUMAN = "human"
 ADVISER_SIMULATIONS = 2000
 QUICK_SEARCH = 10_000  # simulations that a human's move may wait for
+SHORT = 60  # moves, up to which a human's game is saved at every one
 SAVE_EVERY = 1.0  # seconds
+CHAMPIONS_TIME = 0.25  # seconds of search, which a slow computer would otherwise pass
 REPLY_DELAY = 0.45  # seconds before an agent answers a human, so that each move can be seen
 
 
@@ -45,6 +52,16 @@ class PlayView:
     marking: bool  # Go has ended, and dead stones may be marked
     hint: tuple[str, str] | None  # a move, and who suggests it
     recording: Path | None
+    mistakes: Sequence[Mistake] | None  # the humans' costliest, once the game is over
+
+
+@dataclass(frozen=True)
+class Start:
+    """A game to go on with."""
+
+    place: Place
+    ply: int
+    resumes: bool = False  # it is the same game, and so keeps its record
 
 
 class PlaySession(Session):
@@ -56,21 +73,31 @@ class PlaySession(Session):
         epsilon: float,
         delay: float,
         search: int = 0,
+        start: Start | None = None,
     ) -> None:
         super().__init__(link)
         self.game, self.epsilon, self.delay, self.paused = game, epsilon, delay, False
         self.path: Path | None = None
         self.patient = False
         self.unsaved, self.saved_at = False, 0.0
-        self._bare = {name: find_player(name, game) for name in {*seats} - {HUMAN}}
-        self._seats = seats[: len(game.seats)]  # an agent named beyond the seats only advises
+        self._bare: dict[str, Player] = {}
+        self._load(seats)
         self.humans = [seat for seat, name in enumerate(self._seats) if name == HUMAN]
         self.search = TreeSearch(game, ADVISER_SIMULATIONS)
         self._seat_agents(search)
         self.oracle = Oracle(game, self.agents.get(0, self.adviser) if game.solo else self.adviser)
         self.truthful = self.solving = False
         self.pursuit = Pursuit(link)
-        self.new_game()
+        self.new_game(start)
+
+    def _load(self, seats: Sequence[str]) -> None:
+        self._bare = {
+            name: self._bare.get(name) or named_player(name, self.game)
+            for name in seats
+            if name != HUMAN
+        }
+        self._names = list(seats)
+        self._seats = seats[: len(self.game.seats)]  # an agent named beyond the seats only advises
 
     def _seat_agents(self, search: int) -> None:
         self.guides = [name for name, agent in self._bare.items() if can_guide(agent, self.game)]
@@ -86,21 +113,28 @@ class PlaySession(Session):
         self.adviser: Player = opinionated[0] if opinionated else self.search
         for player in (*loaded.values(), self.search):
             player.between_slices = self._give_way
+            if isinstance(player, Champion):
+                player.seconds = CHAMPIONS_TIME
 
     def _give_way(self) -> None:
         if not self.patient:
             self.link.give_way()
 
-    def new_game(self) -> None:
-        self.close()
+    def new_game(self, start: Start | None = None) -> None:
+        self._record()
         self.replay = Replay(self.game, self.players, fresh_seed())
+        if start:
+            past = start.place.replay().until(start.ply)
+            own = {"players": self.players, "seed": self.replay.seed}
+            fresh = {"date": self.replay.date, "title": "", "facts": {}}
+            self.replay = replace(past, **own | ({} if start.resumes else fresh))  # type: ignore[arg-type]
         for stream, player in enumerate((self.search, *self.agents.values())):
             player.rng = make_rng(self.replay.seed, stream)
-        self.positions = [self.game.start()]
-        self.log: list[Entry] = []
+        self.positions = list(replace(self.replay).positions)
+        self.log = [Entry.of(made) for made in self.replay.decisions]
         self.luck = Random(self.replay.seed)
-        self.path = None
-        self._arrive()
+        self.path = start.place.path if start and start.resumes else None
+        self._arrive(news=False)
 
     def _arrive(self, news: bool = True) -> None:
         """Take up the latest position. Going back is no `news`: the record waits for a move."""
@@ -110,8 +144,9 @@ class PlaySession(Session):
         self.suggestion: tuple[str, str] | None = None
         self.wants_hint = self.wants_step = False
         self.marking = isinstance(self.game, Go) and self.position.is_over and bool(self.humans)
+        counts = self.marking or any(agent.outside for agent in self.agents.values())
         self.dead: frozenset[int] = frozenset()
-        if self.marking and isinstance(self.game, Go):
+        if counts and self.position.is_over and isinstance(self.game, Go):
             self.dead = self.game.likely_dead(self.position)
         self.arrived_at = monotonic()
         self._changed(news)
@@ -135,7 +170,7 @@ class PlaySession(Session):
     def _changed(self, news: bool = True) -> None:
         self.replay.dead = tuple(self.game.move_names[cell] for cell in sorted(self.dead))
         self.unsaved = news and bool(self.replay.decisions)
-        if not self.due:
+        if not self.due or (self.humans and self.position.ply < SHORT):
             self._record()
         self._publish()
 
@@ -143,20 +178,27 @@ class PlaySession(Session):
         if self.unsaved:
             self.unsaved, self.saved_at = False, monotonic()
             try:
-                path = self.path or free_path(replays_folder(), self.replay.stem, SUFFIX)
-                self.replay.save(path)
-                self.path = path
+                if self.path:
+                    save_replay(self.replay, self.path)
+                self.path = self.path or add_replay(self.replay, replays_folder())
+                if self.due and self.humans:
+                    game, seats = self.game, [*self._names, HUMAN][:2]
+                    unfinished.remember(self.path, game.name, game.source, seats, self.position.ply)
+                else:
+                    unfinished.forget(self.path)
             except QscopeError as error:
                 self.link.send(Problem(f"This game is not being recorded. {error}", fatal=False))
 
     def close(self) -> None:
         self._record()
+        for agent in self.agents.values():
+            agent.close()
 
     def _publish(self) -> None:
         values = {seat: made.values for seat, made in self.pending.items() if made.values}
         if self.advice:
             values[self.position.to_move] = self.advice
-        scene = make_scene(self.position, self.dead, self.replay.resigned)
+        scene = make_scene(self.position, self.dead, self.replay.resigned, self.replay.forfeit)
         viewer = self.agents.get(0, self.adviser)
         everywhere = whole_field(viewer, self.game, Exploration(self.epsilon * bool(self.agents)))
         everywhere = everywhere or recorded_field(self.positions, self.replay.decisions)
@@ -164,6 +206,7 @@ class PlaySession(Session):
         frame = make_frame(scene, values, self.replay.decisions, self.positions, everywhere)
         insight = self.oracle.insight(self.position, values, everywhere) if self.truthful else None
         self.solving = bool(insight and insight.note == SOLVING)
+        judged = self.humans and not (self.due or self.marking or self.game.simultaneous)
         view = PlayView(
             frame=replace(frame, insight=insight),
             log=self.log,
@@ -175,6 +218,7 @@ class PlaySession(Session):
             marking=self.marking,
             hint=self.suggestion,
             recording=self.path,
+            mistakes=costliest(self.replay.decisions, self.humans) if judged else None,
         )
         self.link.send(view)
 
@@ -195,8 +239,7 @@ class PlaySession(Session):
             return 0
         for seat in self.undecided:
             if seat in self.agents:
-                self.pending[seat] = self._decide(seat)
-                self._publish()
+                self._ask(seat)
         if self.waiting_for is not None:
             self._advise(self.waiting_for)
         if self.solving and self.oracle.has_answer(self.position, SLICE):
@@ -213,11 +256,23 @@ class PlaySession(Session):
                 self._record()
         return min(waits, default=None)
 
+    def _ask(self, seat: int) -> None:
+        try:
+            self.pending[seat] = self._decide(seat)
+        except Forfeit as loss:
+            self.replay.resigned, self.replay.forfeit = seat, loss.args[0]
+            if self.replay.forfeit:
+                self.link.send(Problem(self.replay.forfeit, fatal=False))
+            self._changed()
+        else:
+            self._publish()
+
     def _decide(self, seat: int) -> Decision:
         decision = self.agents[seat].decide(self.position, seat, Exploration(self.epsilon))
         if (
             isinstance(self.game, Go)
             and self.humans
+            and not self.agents[seat].outside
             and self._should_pass(self.game, decision.move)
         ):
             note = "You passed, and it is ready to count."
@@ -229,9 +284,7 @@ class PlaySession(Session):
         passes = [entry.move == "pass" for entry in self.log[::-2][:2]]
         if move == "pass" or passes[:1] != [True]:
             return False
-        return passes == [True, True] or bool(
-            game.likely_owners(self.position)[game.read_move(move)]
-        )
+        return passes == [True, True] or game.is_needless(self.position, move)
 
     def _advise(self, seat: int) -> None:
         if self.advice is None and not self.game.simultaneous:
@@ -269,9 +322,8 @@ class PlaySession(Session):
             return
         if not self.game.simultaneous:
             self.position.play(move)
-            quick = (
-                getattr(self.adviser, "simulations", 0) <= QUICK_SEARCH and not self.adviser.slow
-            )
+            quick = getattr(self.adviser, "simulations", 0) <= QUICK_SEARCH
+            quick = (quick or isinstance(self.adviser, Champion)) and not self.adviser.slow
             if self.advice is None and quick:
                 self.patient = True  # the human was quicker than the advice; the record needs it
                 self.advice, self.patient = self.adviser.analyze(self.position), False
@@ -290,12 +342,14 @@ class PlaySession(Session):
             turns = self.replay.turns
             own = [n for n, turn in enumerate(turns) if any(d.seat in self.humans for d in turn)]
             self._rewind((own or [len(turns)])[-1] if self.humans else max(0, len(turns) - 1))
-        self.replay.resigned = None
+        self.replay.resigned, self.replay.forfeit = None, ""
         self._arrive(news=False)
 
     def _rewind(self, ply: int) -> None:
         kept = ply * (1 + self.game.simultaneous)
         del self.positions[ply + 1 :], self.replay.decisions[kept:], self.log[kept:]
+        past = self.replay.until(ply)
+        self.replay.edits, self.replay.comments = past.edits, past.comments
 
     def resign(self) -> None:
         if self.due and self.humans and not self.game.solo:
@@ -329,8 +383,9 @@ class PlaySession(Session):
             if seat in self.humans or not self.agents[seat].learns
         }
 
-    def set_search(self, simulations: int) -> None:
-        """Agents that have not yet moved decide again."""
+    def reseat(self, seats: Sequence[str], simulations: int) -> None:
+        """Another search or level. Agents that have not yet moved decide again."""
+        self._load(seats)
         self._seat_agents(simulations)
         self.replay.players = self.replay.players if self.replay.decisions else self.players
         self.pending = {seat: made for seat, made in self.pending.items() if seat in self.humans}

@@ -8,11 +8,12 @@ from time import perf_counter
 from typing import Any
 
 from agents.learner import Diverged, Learner
-from agents.registry import LEARNERS
+from agents.registry import method_of
 from agents.settings import Knob
 from agents.table import FORGOTTEN
 from game.base import Game
 from qscope.formats.agent_file import may_write, save_agent
+from qscope.lab.album import Pages, keep_sample, next_milestone
 from qscope.lab.compiling import Stopwatch
 from qscope.lab.history import Change, History
 from qscope.lab.insight import Oracle
@@ -70,11 +71,12 @@ class Run:
         self.number = number
         self.learner, self.budget = plan.prepare()
         self.learner.inspected = True
-        rewinds = LEARNERS[self.learner.method].family.rewinds
+        rewinds = method_of(self.learner.method).family.rewinds
         self.history = History(self.learner) if rewinds else None
         self.watch, self.stage = Stopwatch(), Stage(number)
         self.monitor = Monitor(self.learner, self._new_oracle())
         self.pin: Pin | None = None
+        self.album: Pages = {}
         self.path: Path | None = None
         self.furthest, self.trouble = 0, ""
         self.seeking: Iterator[Learner[Any]] | None = None
@@ -111,6 +113,8 @@ class Run:
 
     def advance(self, steps: int, deadline: float) -> None:
         self._go_on_from_here()
+        keep_sample(self.learner, self.album)
+        steps = min(steps, next_milestone(self.learner.steps) - self.learner.steps)
         with self.surviving(), self.watch.running():
             self.learner.advance(steps, deadline)
         if self.history and not self.trouble:
@@ -118,6 +122,7 @@ class Run:
 
     def step(self, to_the_end: bool) -> None:
         self._go_on_from_here()
+        keep_sample(self.learner, self.album)
         with self.surviving():
             with self.watch.running():
                 step = self.learner.step(to_the_end)
@@ -164,7 +169,14 @@ class Run:
             self.learner, oracle if problem == self._problem() else self._new_oracle()
         )
 
+    def sample_games(self) -> Pages:
+        """Up to the present moment. Those after a moment rewound to stay until it goes on."""
+        pages = dict(self.album)
+        keep_sample(self.learner, pages, latest=True)
+        return pages
+
     def save(self) -> Path:
+        self.learner.album = self.sample_games()
         if self.path is None or not may_write(self.learner, self.path):
             self.path = new_agent_path(self.learner)
         save_agent(self.learner, self.path)

@@ -47,12 +47,11 @@ class Entry(NamedTuple):
     seat: int
     move: str
     explored: bool | None
-    outlook: float | None  # the best Q before the move, from the first player's side
+    outlook: float | None  # the best Q, or V, before the move, from the first player's side
 
     @classmethod
     def of(cls, decision: Decision) -> "Entry":
-        values = decision.values
-        q = next(iter(values.moves.values())).q if values else None
+        q = decision.values.outlook if decision.values else None
         outlook = -q if q and decision.seat else q
         return cls(decision.seat, decision.move, decision.explored, outlook)
 
@@ -86,7 +85,7 @@ def make_frame(
 
 
 def make_scene(
-    position: Position, dead: Collection[int] = (), resigned: int | None = None
+    position: Position, dead: Collection[int] = (), resigned: int | None = None, forfeit: str = ""
 ) -> Scene:
     game, total = position.game, position.returns[0]
     winner = None if total == 0 or game.solo else int(total < 0)
@@ -113,7 +112,7 @@ def make_scene(
     elif position.is_cut_off:
         scene = replace(scene, result=Result(winner, f"Stopped after {position.ply:,} moves"))
     if resigned is not None:
-        result = Result(1 - resigned, f"{game.seats[resigned]} resigned")
+        result = Result(1 - resigned, forfeit.rstrip(".") or f"{game.seats[resigned]} resigned")
         scene = replace(scene, result=result, legal=frozenset())
     return scene
 

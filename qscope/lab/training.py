@@ -10,20 +10,21 @@ from typing import Any
 from agents.exact.model import write_out
 from agents.learner import Learner
 from agents.player import Player
-from agents.registry import LEARNERS, learner_name
+from agents.registry import learner_name, method_of, runs_code
 from agents.settings import Settings
 from game.base import Game
 from game.chance import MAX_SEED, fresh_seed
 from game.documents import key_name
-from game.errors import QscopeError, clean, whole_number
+from game.errors import QscopeError, clean, quoted, whole_number
 from game.external import External
 from game.registry import make_game
 from qscope.bridges.gym_training import GymPractice, external_game
-from qscope.formats.agent_file import load_learner
 from qscope.formats.config import Config, preset, read_config, read_seconds
+from qscope.lab.album import keep_sample, next_milestone
 from qscope.lab.compiling import Stopwatch
 from qscope.lab.cores import cores
 from qscope.lab.library import find_player, find_saved
+from qscope.lab.naming import named_player
 
 SELF_PLAY = "self"
 MOST_STEPS = 10**15
@@ -59,10 +60,10 @@ class Plan:
 
     def prepare(self) -> tuple[Learner[Any], Budget]:
         """The learner, ready to go, and its budget. Raises QscopeError for a bad plan."""
-        name = learner_name(self.learner, self.game)
+        name = learner_name(self.learner, self.game, typed=True)
         if self.seconds is not None and self.steps is not None:
             raise QscopeError("Give either seconds or steps, not both.")
-        kind, usual = LEARNERS[name].load(self.game), preset(self.game, name)
+        kind, usual = method_of(name).load(self.game), preset(self.game, name)
         given = {key_name(key): value for key, value in self.settings.items()}
         if isinstance(followed := given.get("policy"), Player):
             given["policy"] = followed.name
@@ -96,6 +97,11 @@ class Plan:
             learner.forget_games()
             learner.practice = GymPractice(learner.practice)
         learner.use_device(clean(self.device))
+        if not self.opponent and runs_code(learner.opponent_name or ""):
+            raise QscopeError(
+                f"It practised against {quoted(learner.opponent_name)}, which a file may not "
+                "start; name that opponent, or 'self'."
+            )
         set_opponent(learner, self.opponent or learner.opponent_name)
         return learner, budget
 
@@ -114,26 +120,28 @@ class Plan:
     def _resumed(self, source: str, method: str) -> Learner[Any]:
         saved = find_saved(source, self.game)
         moved = self.game.solo  # a map may have been edited, and the run goes on in it
-        if saved.header.learner != method or not (moved or saved.header.played == self.game):
+        fits = moved or saved.header.played == self.game or saved.stretches
+        script = method_of(method).script
+        if saved.header.learner != ("own" if script else method) or not fits:
             raise QscopeError(
                 f"{saved.path} was trained as '{saved.header.game} {saved.header.learner}'; "
                 "name that game and learner to resume it."
             )
         if self.seed not in (None, saved.header.seed):
             raise QscopeError(f"A resumed run keeps its seed, {saved.header.seed}; leave it out.")
-        learner = load_learner(saved.path)
+        learner = saved.load(self.game, script)
         if learner.game != self.game:
             learner.change_rules(self.game)
         return learner
 
 
 def find_opponent(opponent: Player | str | None, game: Game) -> tuple[Player | None, str | None]:
-    """The agent, or None for self-play, and the name by which a saved run will find it again."""
+    """The agent that a user named, or None for self-play, and its name for a saved run."""
     name = None
     if isinstance(opponent, str):
         name = opponent.strip()
-        opponent = None if clean(name) == SELF_PLAY else find_player(name, game)
-    return opponent, name if opponent and opponent.learns else None
+        opponent = None if clean(name) == SELF_PLAY else named_player(name, game)
+    return opponent, name if opponent and (opponent.learns or opponent.steps) else None
 
 
 def set_opponent(learner: Learner[Any], opponent: Player | str | None) -> None:
@@ -145,10 +153,11 @@ def run_training(
     learner: Learner[Any],
     budget: Budget,
     carry_on: Callable[[float], bool] = lambda fraction: True,
+    samples: bool = False,
 ) -> float:
     """Train until the budget is spent or `carry_on`, told the fraction spent, says no.
 
-    Returns the seconds that it took, compilation excluded.
+    Returns the seconds that it took, compilation and any `samples` for its album excluded.
     """
     watch, first = Stopwatch(), learner.steps
     learner.threads = 1 if budget.seconds == math.inf else cores()
@@ -157,9 +166,14 @@ def run_training(
         spent = max(watch.seconds / budget.seconds, done / budget.steps if budget.steps else 1)
         if not carry_on(min(spent, 1.0)) or spent >= 1 or learner.finished:
             break
+        most = budget.steps - done
+        if samples:
+            keep_sample(learner, learner.album)
+            most = min(most, next_milestone(learner.steps) - learner.steps)
         with watch.running():
-            deadline = perf_counter() + min(SLICE, budget.seconds - watch.seconds)
-            learner.advance(budget.steps - done, deadline)
+            learner.advance(most, perf_counter() + min(SLICE, budget.seconds - watch.seconds))
     with watch.running():
         learner.advance(0)
+    if samples:
+        keep_sample(learner, learner.album, latest=True)
     return watch.seconds

@@ -13,12 +13,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
+from time import sleep
 from typing import Any
 
+from agents.own.script import ScriptError
 from game.errors import QscopeError
 from qscope.lab.compiling import on_compile
 
+LAST_WORDS = 5.0  # seconds
 OPEN = "open"
+PING = "ping"  # is answered with None, between two pieces of work
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,8 @@ class _Host:
             while request := self.pipe.recv():
                 self.inbox.put(request)
         self.inbox.put(None)
+        sleep(LAST_WORDS)
+        os._exit(1)  # the window has gone, and the session is stuck, perhaps in a user's loop
 
     def count_compiled(self) -> None:
         self.compiled += 1
@@ -92,7 +98,7 @@ class _Host:
         except Interrupted:
             return 0
         except QscopeError as error:
-            self.send(Problem(str(error), fatal))
+            self.send(Problem(str(error), fatal or isinstance(error, ScriptError)))
         except Exception as error:
             traceback.print_exc()
             self.send(Problem(f"Something went wrong inside Qscope: {error!r}", fatal))
@@ -102,7 +108,9 @@ class _Host:
         def begin() -> None:
             self.session = arguments[0](self.link, *arguments[1:])
 
-        if method == OPEN:
+        if method == PING:
+            self.send(None)
+        elif method == OPEN:
             self.end_session()
             self.token = token
             self.guarded(begin, fatal=True)
@@ -156,14 +164,19 @@ class Worker:
         self._pipe: Any = None
         self._broken: Any = None  # a pipe whose process has died
         self.process: Any = None
+        self.ran_scripts = False  # its process has been given a user's code
         self._endings: list[threading.Thread] = []
 
     @property
     def is_started(self) -> bool:
         return self._pipe is not None
 
+    @property
+    def is_alive(self) -> bool:
+        return self._pipe is not None and self._pipe is not self._broken
+
     def start(self) -> None:
-        if self._pipe and self._pipe is not self._broken:
+        if self.is_alive:
             return
         self.abandon()
         context = multiprocessing.get_context("spawn")

@@ -129,7 +129,7 @@ class Canvas:
         text: str,
         at: Point,
         size: float = 15,
-        colour: Colour = theme.TEXT,
+        colour: Colour | None = None,
         *,
         bold: bool = False,
         align: Align = "left",
@@ -138,9 +138,9 @@ class Canvas:
         """One line, centred on the height of `at` and cut to `width`. Returns its width."""
         pixels = max(1, self.px(size))
         line = sprites.shortened(text, pixels, bold, self.px(width))
-        sprite = sprites.lettering(line, pixels, bold, colour)
+        sprite = sprites.lettering(line, pixels, bold, colour or theme.TEXT)
         shift = {"left": 0, "centre": 0.5, "right": 1}[align] * sprite.get_width()
-        top = at[1] * self.scale + 0.33 * pixels - sprites.font(pixels, bold).get_ascent()
+        top = at[1] * self.scale + 0.33 * pixels - sprites.font_for(line, pixels, bold).get_ascent()
         self.surface.blit(sprite, (round(at[0] * self.scale - shift), round(top)))
         return sprite.get_width() / self.scale
 
@@ -152,7 +152,7 @@ class Canvas:
         text: str,
         box: FRect,
         size: float = 14,
-        colour: Colour = theme.MUTED,
+        colour: Colour | None = None,
         align: Align = "left",
     ) -> float:
         """Wrapped text from the top of `box`, cut to fit it. Returns the height used."""
@@ -162,7 +162,7 @@ class Canvas:
         x = {"left": box.left, "centre": box.centerx, "right": box.right}[align]
         for number, line in enumerate(lines):
             at = x, box.top + (number + 0.5) * step
-            self.text(line, at, size, colour, align=align, width=box.width)
+            self.text(line, at, size, colour or theme.MUTED, align=align, width=box.width)
         return len(lines) * step
 
     def caption(self, text: str, at: Point, width: float = 2000) -> None:

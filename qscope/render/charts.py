@@ -27,8 +27,9 @@ def draw_chart(
     last: float = 0,
     level: float | None = None,
     legend: bool = True,
+    latest: bool = True,
 ) -> Callable[[Point], Point]:
-    """Curves on an axis from 0 to at least `last`. A named one is listed with its latest value.
+    """Curves on an axis from 0 to at least `last`. A named one is listed with its `latest` value.
 
     `level` is marked with a dashed line.
 
@@ -43,12 +44,8 @@ def draw_chart(
             canvas.disc((x + 4, y), 4, colour)
             room = (plot.width + 11) / len(named) - 62
             x += 12 + canvas.text(name, (x + 12, y), 13, theme.MUTED, width=max(room, 46)) + 5
-            x += (
-                canvas.text(
-                    label(curves[name][-1][1]) if curves[name] else "…", (x, y), 13, bold=True
-                )
-                + 11
-            )
+            value = label(curves[name][-1][1]) if curves[name] else "…"
+            x += canvas.text(value * latest, (x, y), 13, bold=True) + 11
     points = [point for curve in curves.values() for point in curve]
     low, high = span or (0, max((y for _, y in points), default=0) or 1)
     right = max(last, 10, *(x for x, _ in points))

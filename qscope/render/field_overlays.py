@@ -12,7 +12,16 @@ from qscope.lab.field import Field
 from qscope.render import sprites, theme
 from qscope.render.canvas import Canvas
 from qscope.render.looks.tiles import LABELLED, Tiles, packed
-from qscope.render.overlays import ERROR, POLICY, STATE_VALUES, TRUTH, VISITS, Overlay, Q
+from qscope.render.overlays import (
+    ERROR,
+    POLICY,
+    STATE_VALUES,
+    TRUTH,
+    VISITS,
+    Overlay,
+    Q,
+    legend_ends,
+)
 from qscope.render.words import amount, percent, plain
 
 ARROWED = 18  # the pitch from which cells have arrows,
@@ -62,7 +71,9 @@ def draw_field(
     levels = np.rint(np.clip(np.where(known, shares, 0), 0, 1) * LEVELS).astype(np.intp)
     plain_shades = np.where(known, _palette(overlay).take(levels), look.ground_shades()[..., 0])
     untried = ~known & walkable[:, None] & (field.visits == 0)
-    shades = np.stack([plain_shades, np.where(untried, packed(theme.DISABLED), plain_shades)], 2)
+    shades = np.stack(
+        [plain_shades, np.where(untried, packed(theme.ON_DARK.DISABLED), plain_shades)], 2
+    )
     look.paint(canvas, shades, wedged=overlay is not STATE_VALUES)
     for cell in np.flatnonzero(known.any(axis=1) & (look.pitch >= ARROWED)).tolist():
         _draw_marks(canvas, look, overlay, field, cell)
@@ -75,7 +86,7 @@ def _draw_marks(canvas: Canvas, look: Tiles, overlay: Overlay, field: Field, cel
             total = field.visits[cell].sum()
             text = amount(total) if overlay is VISITS else plain(field.value[cell])
             size = min(22, max(11, pitch * 0.29))
-            canvas.text(text, (x, y), size, theme.BEST, bold=True, align="centre")
+            canvas.text(text, (x, y), size, theme.WHITE, bold=True, align="centre")
         return
     chances = field.probability[cell].tolist()
     likeliest = [chance for chance in chances if chance == max(chances)]
@@ -85,19 +96,19 @@ def _draw_marks(canvas: Canvas, look: Tiles, overlay: Overlay, field: Field, cel
         top = overlay is not VISITS and chances[move] in likeliest and len(likeliest) < 4
         if top and len(likeliest) == 1 and not spread:
             canvas.picture(
-                sprites.arrow(canvas.px(min(26, max(12, pitch * 0.32))), way, theme.BEST), (x, y)
+                sprites.arrow(canvas.px(min(26, max(12, pitch * 0.32))), way, theme.WHITE), (x, y)
             )
         elif top or (spread and chances[move] >= 0.1):
             length = (
                 pitch * (0.2 + round(chances[move] * 5) / 20) if spread else min(20, pitch * 0.28)
             )
-            arrow = sprites.arrow(canvas.px(length), way, theme.BEST)
+            arrow = sprites.arrow(canvas.px(length), way, theme.WHITE)
             canvas.picture(arrow, (x + right * length / 2, y + down * length / 2))
         number = {Q: field.q, POLICY: field.probability, VISITS: field.visits}[overlay][cell, move]
         if pitch >= WEDGES_NUMBERED and np.isfinite(number) and (number or overlay is not VISITS):
             text = plain(number) if overlay is Q else overlay.text(number)
             at = x + right * pitch * 0.31, y + down * pitch * 0.36
-            canvas.text(text, at, pitch * 0.115 + 1, theme.BEST, bold=True, align="centre")
+            canvas.text(text, at, pitch * 0.115 + 1, theme.WHITE, bold=True, align="centre")
 
 
 def describe_cell(look: Tiles, field: Field, cell: int, word: str = "Q") -> str:
@@ -114,3 +125,10 @@ def describe_cell(look: Tiles, field: Field, cell: int, word: str = "Q") -> str:
         )
         lines += [f"{move.capitalize()}: {', '.join(facts)}"] if facts else []
     return "\n".join(lines)
+
+
+def field_ends(overlay: Overlay, span: tuple[float, float]) -> tuple[str, str]:
+    """The words at the two ends of its legend."""
+    if overlay in (Q, STATE_VALUES):
+        return f"The walker expects {plain(span[0])} or less", plain(span[1])
+    return legend_ends(overlay, "the walker")

@@ -1,14 +1,16 @@
 """An agent's values drawn over any game, through its look's `place` for each move."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
 from pygame import FRect
 
 from agents.exact.truth import why_unsolved
 from agents.values import MoveValue, MoveValues
 from game.base import Game
+from qscope.lab.field import Field
 from qscope.lab.scene import Scene
 from qscope.render import theme
 from qscope.render.canvas import Canvas, Point, columns
@@ -20,6 +22,7 @@ CROWDED = 25  # with more moves than this,
 NUMBERED = 8  # only this many get numbers
 BEST, UNTRIED = "best", "never tried"  # the keys of a legend
 LEGIBLE = 15  # a numbered badge is no smaller, even if it overlaps its neighbours
+KINDS = ("q", "exact", "search", "prediction", "policy", "fixed")  # the most telling first
 ROOMY = 21  # a badge of this radius has room for two lines
 
 
@@ -79,6 +82,19 @@ class Holdings(NamedTuple):
     visits: bool = True
     q: bool = True
     state_values: bool = True
+
+
+def holdings(values: Mapping[int, MoveValues], field: Field | None) -> Holdings | None:
+    if field:
+        visits, q = bool(np.isfinite(field.visits).any()), bool(np.isfinite(field.q).any())
+        valued = bool(np.isfinite(field.value).any())
+        return Holdings(field.kind, visits, field.kind != "prediction" or q, valued)
+    if not values:
+        return None
+    seen = min(values.values(), key=lambda seen: KINDS.index(seen.kind))
+    visits = next(iter(seen.moves.values())).visits is not None
+    q = seen.kind != "prediction" or any(value.q is not None for value in seen.moves.values())
+    return Holdings(seen.kind, visits, q)
 
 
 def why_not(overlay: Overlay, has: Holdings, game: Game) -> str:

@@ -1,4 +1,4 @@
-"""A position as an array of pixels."""
+"""Small pictures: a position as an array of pixels, and the window's icon."""
 
 import numpy as np
 import pygame
@@ -19,3 +19,14 @@ def picture_of(frame: Frame, side: int) -> NDArray[np.uint8]:
     canvas = Canvas(surface, side / UNITS)
     make_look(frame.scene.game, canvas.box.inflate(-16, -16)).draw(canvas, frame)
     return np.ascontiguousarray(pygame.surfarray.array3d(surface).swapaxes(0, 1))
+
+
+def icon(side: int = 128) -> pygame.Surface:
+    """A Q, made of a lens and its handle, over a good move and a bad one."""
+    canvas = Canvas(pygame.Surface((side, side), pygame.SRCALPHA), side / 64)
+    canvas.fill(canvas.box, theme.INK, 14)
+    canvas.ring((30, 30), 21, theme.WHITE, 5.5)
+    canvas.stroke((42, 42), (53, 53), theme.WHITE, 7)
+    canvas.disc((25, 26), 6.5, theme.GOOD)
+    canvas.disc((36, 35), 4.5, theme.BAD)
+    return canvas.surface

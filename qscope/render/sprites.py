@@ -1,6 +1,7 @@
 """Small smooth pictures in device pixels, made once and kept."""
 
 import math
+import re
 from functools import cache, lru_cache
 
 import numpy as np
@@ -10,6 +11,14 @@ from pygame import Surface
 from game.documents import SHIPPED
 from qscope.render.theme import Colour
 
+LONGEST = 20_000  # letters of a paragraph
+WORDS = re.compile(r"(\s*)([^\s\u2e80-\uffff]{1,32}|\S)")  # East Asian lines break anywhere
+EAST_ASIAN = (
+    "notosanscjksc,notosanscjkjp,sourcehansans,pingfangsc,pingfang,hiraginosansgb,arialunicodems,"
+    "microsoftyahei,microsoftyaheimicrosoftyaheiui,yugothic,malgungothic,wenquanyimicrohei,"
+    "wenquanyizenhei,droidsansfallback"
+)
+
 
 @cache
 def font(pixels: int, bold: bool) -> pygame.Font:
@@ -18,14 +27,26 @@ def font(pixels: int, bold: bool) -> pygame.Font:
     return pygame.Font(SHIPPED / "assets" / "fonts" / f"SourceSans3-{weight}.ttf", pixels)
 
 
+@cache
+def _system_font(pixels: int) -> pygame.Font | None:
+    path = pygame.font.match_font(EAST_ASIAN)
+    return pygame.Font(path, pixels) if path else None
+
+
+def font_for(text: str, pixels: int, bold: bool) -> pygame.Font:
+    """Ours has no Chinese, Japanese or Korean, in which many Go records are written."""
+    own = font(pixels, bold)
+    return (max(text, default="") >= "\u2e80" and _system_font(pixels)) or own
+
+
 @lru_cache(maxsize=1500)
 def lettering(text: str, pixels: int, bold: bool, colour: Colour) -> Surface:
-    return font(pixels, bold).render(text, True, colour)
+    return font_for(text, pixels, bold).render(text, True, colour)
 
 
 @lru_cache(maxsize=4000)
 def text_width(text: str, pixels: int, bold: bool) -> int:
-    return font(pixels, bold).size(text)[0]
+    return font_for(text, pixels, bold).size(text)[0]
 
 
 @lru_cache(maxsize=1500)
@@ -34,7 +55,7 @@ def shortened(text: str, pixels: int, bold: bool, width: float) -> str:
     text = "".join(letter if letter.isprintable() else " " for letter in text[:400])
     if text_width(text, pixels, bold) <= width:
         return text
-    while text and font(pixels, bold).size(f"{text}…")[0] > width:
+    while text and font_for(text, pixels, bold).size(f"{text}…")[0] > width:
         text = text[: -1 - len(text) // 50]
     return f"{text.rstrip()}…"
 
@@ -42,10 +63,10 @@ def shortened(text: str, pixels: int, bold: bool, width: float) -> str:
 @lru_cache(maxsize=500)
 def wrapped(text: str, pixels: int, bold: bool, width: float) -> tuple[str, ...]:
     lines: list[str] = []
-    for paragraph in text[:1000].split("\n"):
+    for paragraph in text[:LONGEST].replace("\0", "").split("\n"):
         lines.append("")
-        for word in paragraph.split():
-            longer = f"{lines[-1]} {word}".lstrip()
+        for space, word in WORDS.findall(paragraph):
+            longer = (lines[-1] + " " * bool(space) + word).lstrip()
             if not lines[-1] or text_width(longer, pixels, bold) <= width:
                 lines[-1] = longer
             else:

@@ -1,6 +1,8 @@
 """Every colour, named by its role. Good and bad are blue and orange, which colour-blind eyes tell
 apart, and no meaning rests on colour alone."""
 
+from types import SimpleNamespace
+
 Colour = tuple[int, int, int]
 
 BACKGROUND = (16, 19, 24)
@@ -58,6 +60,45 @@ GLOVE = (240, 236, 226)
 GLOVE_EDGE = (52, 54, 66)
 SLEEVES = (ACCENT, (240, 190, 96))
 
+WHITE, INK = BEST, ON_ACCENT  # for marks on a piece or a coloured cell, in either theme
+
+LIGHT = {
+    "BACKGROUND": (232, 235, 241),
+    "PANEL": (251, 252, 254),
+    "CONTROL": (218, 223, 233),
+    "CONTROL_HOVER": (201, 208, 223),
+    "RULE": (190, 197, 212),
+    "TEXT": (20, 25, 36),
+    "MUTED": (76, 86, 106),
+    "DISABLED": (140, 148, 165),
+    "ACCENT": (48, 86, 208),
+    "ACCENT_HOVER": (34, 66, 176),
+    "ON_ACCENT": (255, 255, 255),
+    "ALERT": (176, 62, 8),
+    "EXPLORING": (158, 52, 214),
+    "BEST": (20, 25, 36),
+    "PIN": (204, 40, 128),
+    "HINT": (0, 150, 104),
+    "MARKS": ((34, 42, 62), (200, 122, 0)),
+    "SERIES": (
+        (48, 86, 208),
+        (0, 140, 100),
+        (196, 122, 0),
+        (206, 52, 116),
+        (124, 72, 214),
+        (0, 136, 184),
+        (208, 80, 32),
+        (88, 98, 118),
+    ),
+}
+DARK = {name: globals()[name] for name in LIGHT}
+ON_DARK = SimpleNamespace(**DARK)  # for a gridworld, whose cells are dark in either theme
+
+
+def use(light: bool) -> None:
+    """Everything drawn from now on is in this theme."""
+    globals().update(LIGHT if light else DARK)
+
 
 def mix(start: Colour, end: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
@@ -83,4 +124,4 @@ def visits_colour(share: float) -> Colour:
 
 def ink_on(colour: Colour) -> Colour:
     """The text colour that reads best on `colour`."""
-    return ON_ACCENT if 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] > 138 else BEST
+    return INK if 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] > 138 else WHITE

@@ -53,20 +53,18 @@ def _draw_on_tiles(canvas: Canvas, look: Tiles, seen: Inspection) -> None:
     origin, pitch = seen.before.last_cell or 0, look.pitch
     following = {scene.last_cell or 0 for scene in seen.after}
     for cell in (*following, origin):
-        colour = theme.BEST if cell == origin else theme.HINT
+        colour = theme.WHITE if cell == origin else theme.HINT
         _outline(
             canvas, centred(FRect(look.centre(cell), (0, 0)), pitch - 2, pitch - 2), colour, 2.5
         )
     way = list(MOVES.values())[seen.move]
     edge = wedge_place(look, origin, seen.move, 0.5)
-    canvas.disc(edge, max(5, min(11, pitch * 0.2)), theme.BEST)
-    canvas.picture(
-        sprites.arrow(canvas.px(max(8, min(14, pitch * 0.26))), way, theme.ON_ACCENT), edge
-    )
+    canvas.disc(edge, max(5, min(11, pitch * 0.2)), theme.WHITE)
+    canvas.picture(sprites.arrow(canvas.px(max(8, min(14, pitch * 0.26))), way, theme.INK), edge)
     for cell in {*following, origin} if pitch >= TAGGED else ():
         (x, y), shift = look.centre(cell), pitch / 2 - 8
         if cell == origin:
-            _tag(canvas, "s", (x - shift, y - shift), theme.BEST)
+            _tag(canvas, "s", (x - shift, y - shift), theme.WHITE)
         if cell in following:
             _tag(canvas, "s′", (x + shift, y - shift), theme.HINT)
 
@@ -100,7 +98,7 @@ def draw_update(canvas: Canvas, look: Look, scene: Scene, seen: Inspection) -> N
         _draw_on_board(canvas, look, scene, seen)
         if seen.landing >= 0:
             x, y = look.centre(seen.landing)
-            _tag(canvas, "a", (x - look.pitch * 0.33, y - look.pitch * 0.33), theme.BEST)
+            _tag(canvas, "a", (x - look.pitch * 0.33, y - look.pitch * 0.33), theme.WHITE)
 
 
 def draw_pin(canvas: Canvas, look: Look, scene: Scene, pinned: Scene, move: str, seat: int) -> None:

@@ -1,7 +1,10 @@
 """Numbers and names as the window writes them."""
 
 import math
+import re
+from pathlib import Path
 
+from agents.own.script import is_script
 from agents.registry import LEARNERS
 from qscope.lab.scene import Scene
 
@@ -66,8 +69,14 @@ def move_label(move: str) -> str:
 def agent_label(name: str) -> str:
     if name in LEARNERS:
         return LEARNERS[name].title
+    if is_script(name):
+        return Path(name).name
+    if level := re.fullmatch(r"champion:(\d)", name):
+        return f"Champion, level {level[1]}"
     return {
+        "champion": "Champion",
         "human": "Human",
+        "own": "Your own",
         "random": "Random",
         "perfect": "Perfect",
         "challenger": "Challenger",

@@ -1,20 +1,25 @@
 """The Arena tab: choose agents, and watch their cross-table and ratings fill in."""
 
+from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING
 
 from pygame import FRect
 
+from agents.champion import LEVELS
+from agents.engine import is_engine
 from agents.registry import is_built_in
 from game.base import Game
 from game.registry import make_game
 from qscope.lab.arena import Standings
 from qscope.lab.arena_session import ArenaSession
+from qscope.lab.champions import CHAMPION, champion_name
+from qscope.lab.library import is_saved
 from qscope.lab.worker import Problem, Worker
 from qscope.render import theme
 from qscope.render.canvas import centred, cut_bottom, cut_left, cut_right, cut_top
 from qscope.render.standings import draw_cross_table, draw_ratings
-from qscope.render.words import counted
+from qscope.render.words import agent_label, counted
 from qscope.ui import choices
 from qscope.ui.controls import ROW, Button, Choice
 from qscope.ui.popups import Shortcut
@@ -33,6 +38,7 @@ class ArenaScreen(WorkerScreen):
         self.game = make_game("connect4")
         self.offered: list[Choice] = []
         self.entrants: list[str] = []
+        self.engines: list[str] = []
         self.games, self.search, self.keep = 20, 0, True
         self.standings: Standings | None = None
         self.played: tuple[Game, bool] = self.game, False  # of those standings, and if it is kept
@@ -40,12 +46,32 @@ class ArenaScreen(WorkerScreen):
 
     def enter(self) -> None:
         first_time, self.offered = not self.offered, choices.agent_choices(self.game)
+        if self.offered[0].value == CHAMPION:
+            levels = map(champion_name, range(LEVELS - 1, 0, -1))
+            self.offered[1:1] = [Choice(name, agent_label(name)) for name in levels]
+        guests = [*choices.SCRIPTS, *self.engines * (self.game.family == "go")]
+        self.offered += [Choice(name, choices.short_name(name), name) for name in guests]
         names = [choice.value for choice in self.offered]
         self.entrants = [name for name in self.entrants if name in names]
         if first_time:
-            saved = [name for name in names if not is_built_in(name)][:2]
+            saved = [name for name in names if is_saved(name)][:2]
             usual = [name for name in names if is_built_in(name) and name != "perfect"]
-            self.entrants = [*usual[:3], *saved]
+            self.entrants = [*usual[:3], *saved, *{champion_name(3)} & {*names}]
+
+    def add_guest(self, name: str) -> None:
+        if is_engine(name):
+            self.engines = list(dict.fromkeys([*self.engines, name]))
+        else:
+            choices.SCRIPTS[name] = None
+        self.enter()
+        if name not in self.entrants:
+            self.toggle(name)
+
+    def _ask_script(self) -> None:
+        self.window.dialog = choices.script_dialog(self.add_guest)
+
+    def _ask_engine(self) -> None:
+        self.window.dialog = choices.engine_prompt(self.game, self.add_guest)
 
     def change_game(self, game: Game) -> None:
         self.game, self.offered = game, []
@@ -63,7 +89,7 @@ class ArenaScreen(WorkerScreen):
     def names(self) -> list[str]:
         """With search on, a learned agent enters twice: bare, and searching."""
         searching = self.search and not (self.game.solo or self.game.simultaneous)
-        learned = [name for name in self.entrants if searching and not is_built_in(name)]
+        learned = [name for name in self.entrants if searching and is_saved(name)]
         return [*self.entrants, *(f"{name}@{self.search}" for name in learned)]
 
     def start(self) -> None:
@@ -126,6 +152,11 @@ class ArenaScreen(WorkerScreen):
             box, choose = cut_bottom(column, 40, gap=12), partial(setattr, self, "search")
             gui.stepped_slider(box, "Search", choices.SEARCHES, self.search, choose, tip)
         choices.game_menus(gui, column, self.game, self.change_game)
+        adding = [
+            Button("Add a .py file…", self._ask_script),
+            Button("Add an engine…", self._ask_engine),
+        ]
+        gui.buttons(cut_bottom(column, 30, gap=8), adding[: 1 + (self.game.family == "go")])
         gui.canvas.caption("Agents", cut_top(column, 16, gap=6).midleft)
         with gui.scrolling("entrants", column) as rows:
             for name, label, detail, _ in self.offered:
@@ -146,6 +177,9 @@ class ArenaScreen(WorkerScreen):
         played = counted(int(standings.games.sum()) // 2, "game")
         gui.canvas.text(f"{state} · {played}", cut_top(box, 20, gap=8).midleft, 14, theme.MUTED)
         gui.progress(cut_top(box, 4, gap=20), standings.progress)
+        for why, count in Counter(standings.forfeits).most_common(3):
+            text, at = f"{counted(count, 'game')} lost by forfeit: {why}", cut_top(box, 22).midleft
+            gui.canvas.text(text, at, 14, theme.ALERT, width=box.width)
         with gui.scrolling("standings", box) as column:
             top = column.top
             draw_ratings(gui.canvas, column, standings)

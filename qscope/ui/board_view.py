@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from time import monotonic
 
-import numpy as np
 from pygame import FRect
 
 from agents.values import MoveValues
@@ -13,7 +12,7 @@ from qscope.lab.insight import Layer
 from qscope.lab.scene import Frame, Scene
 from qscope.render import theme
 from qscope.render.canvas import Point, cut_bottom, cut_left, cut_top
-from qscope.render.field_overlays import describe_cell, draw_field, value_span
+from qscope.render.field_overlays import describe_cell, draw_field, field_ends, value_span
 from qscope.render.looks import LOOKS, make_look
 from qscope.render.looks.base import Look, Motion
 from qscope.render.looks.tiles import Tiles
@@ -32,6 +31,7 @@ from qscope.render.overlays import (
     Q,
     draw_legend,
     draw_overlay,
+    holdings,
     legend_ends,
     why_not,
 )
@@ -56,20 +56,6 @@ REMARKS = {
     "search": "These values come from a search, not from learning.",
     "exact": "These values come from a solver, not from learning.",
 }
-KINDS = ("q", "exact", "search", "prediction", "policy", "fixed")  # the most telling first
-
-
-def _holdings(values: Mapping[int, MoveValues], field: Field | None) -> Holdings | None:
-    if field:
-        visits, q = bool(np.isfinite(field.visits).any()), bool(np.isfinite(field.q).any())
-        valued = bool(np.isfinite(field.value).any())
-        return Holdings(field.kind, visits, field.kind != "prediction" or q, valued)
-    if not values:
-        return None
-    seen = min(values.values(), key=lambda seen: KINDS.index(seen.kind))
-    visits = next(iter(seen.moves.values())).visits is not None
-    q = seen.kind != "prediction" or any(value.q is not None for value in seen.moves.values())
-    return Holdings(seen.kind, visits, q)
 
 
 class BoardView:
@@ -81,6 +67,7 @@ class BoardView:
         self.has = Holdings()  # of the values shown last
         self._before: Scene | None = None
         self._shown_at = 0.0
+        self._guided = False  # the latest search on show had a learner to guide it
 
     def show(self, frame: Frame | None) -> None:
         """A move forward is animated, unless moves come too fast for that."""
@@ -160,7 +147,7 @@ class BoardView:
         tabs: bool = True,
         name: str = "board",
         beside: Sequence["BoardView"] = (),
-        walker: Colour | None = theme.ACCENT,
+        walker: Colour | None = theme.SLEEVES[0],
     ) -> None:
         """`seat` is that of a human who may move. With no values, `note` replaces the legend.
 
@@ -171,7 +158,7 @@ class BoardView:
             return
         gui, scene, area = self.gui, self.frame.scene, area.copy()
         field = self.frame.everywhere if everywhere else None
-        self.has = _holdings(values, field) or self.has
+        self.has = holdings(values, field) or self.has
         if tabs:
             self.draw_tabs(area)
         if self.wants_truth and played:  # the truth is of the position on show, not the last one
@@ -230,7 +217,7 @@ class BoardView:
     ) -> None:
         canvas, keys = self.gui.canvas, {BEST}
         for seat, seen in values.items():
-            has = self.has if self.wants_truth else _holdings({seat: seen}, None)
+            has = self.has if self.wants_truth else holdings({seat: seen}, None)
             overlay = self._usable(self.overlay, has or self.has)
             if draw_overlay(canvas, look, scene, overlay, seen, seat, played):
                 keys.add(UNTRIED)
@@ -245,14 +232,12 @@ class BoardView:
         low, high = span = value_span(look, overlay, fields)
         look.follow(frame)
         draw_field(canvas, look, overlay, field, span)
-        ends = legend_ends(overlay, "the walker")
+        ends = field_ends(overlay, span)
         if overlay is ERROR:
             wrong = f"Too low by {plain(high)}", f"Too high by {plain(high)}"
             ends = (f"Loses {plain(high)}", "") if self._by_loss else wrong
         elif overlay is TRUTH:
             ends = f"Worth {plain(low)} or less", plain(high)
-        elif overlay in (Q, STATE_VALUES):
-            ends = f"The walker expects {plain(low)} or less", plain(high)
         hatched = overlay is not POLICY and bool((field.visits == 0).any())
         draw_legend(canvas, legend, overlay, ends, [UNTRIED] * hatched)
         self.gui.tip(legend, f"{overlay.meaning} {FIELD_MARKS}")
@@ -280,7 +265,9 @@ class BoardView:
             self.gui.button(cut_left(row, 86 if overlay is Q else 66, gap=6), button)
         remark = REMARKS.get(self.has.kind) or why_not(Q, self.has, game)
         searchers = [seen.source for seen in self.frame.values.values() if seen.kind == "search"]
-        if any("@" in name for name in searchers):
+        if searchers:
+            self._guided = any(not name.startswith("mcts:") for name in searchers)
+        if self._guided and self.has.kind == "search":
             remark = "Search is on, guided by what it has learned."
         remark = insight.note if insight and self.wants_truth else remark
         if self.gui.canvas.width(remark, 13) > row.width:

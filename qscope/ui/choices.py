@@ -7,6 +7,8 @@ from pathlib import Path
 
 from pygame import FRect
 
+from agents.champion import LEVELS
+from agents.engine import PREFIX, is_engine
 from agents.exact.truth import why_unsolved
 from agents.registry import LEARNERS
 from game.base import Game, Option
@@ -14,13 +16,23 @@ from game.errors import QscopeError
 from game.grid import Grid, shipped_maps
 from game.registry import GAMES, make_game
 from qscope.formats.agent_file import SUFFIX
-from qscope.lab.library import saved_agents, saved_maps
+from qscope.lab.champions import CHAMPION, champion_name, why_no_champion
+from qscope.lab.library import check_agent, saved_agents, saved_maps
 from qscope.lab.training import SELF_PLAY
 from qscope.render.canvas import cut_top
 from qscope.render.words import agent_label, amount
 from qscope.ui.controls import ROW, Choice, Gui
+from qscope.ui.dialogs import FileDialog, Prompt
+from qscope.ui.preferences import preferences
 
 SMALL = 100_000  # a table learns a game with no more states than this in moments
+OWN = Choice("own", "Your own .py file…", "An update rule or a whole agent, in plain Python")
+SCRIPTS: dict[str, None] = {}  # those that the user has named since the window opened
+ENGINE = Choice(PREFIX, "An outside engine…", "GNU Go, KataGo or another that speaks GTP")
+STRENGTHS = [
+    Choice(level, f"{level} of {LEVELS}, {word}")
+    for level, word in enumerate(("gentle", "easy", "fair", "strong", "full"), 1)
+]
 SEARCHES = [Choice(0, "Off"), *(Choice(n, f"{n:,} simulations") for n in (30, 100, 600, 3000))]
 
 
@@ -30,7 +42,7 @@ def first_learner(game: Game) -> str:
         return "reinforce"
     if game.state_count <= SMALL:
         return "q-learning"
-    return "linear-td" if game.family in ("connect4", "othello", "hex") else "dqn"
+    return "territory-td" if game.family == "go" else "linear-td"
 
 
 def first_opponent(game: Game) -> str:
@@ -39,22 +51,28 @@ def first_opponent(game: Game) -> str:
 
 
 def first_rival(game: Game) -> str:
-    """The newest saved agent for this game, or else a learner to train on the spot."""
+    """The champion, the newest saved agent for this game, or a learner to train on the spot."""
+    if not why_no_champion(game):
+        return champion_name(preferences.level)
     saved = (
         str(agent.path)
         for agent in saved_agents()
-        if agent.plays(game) and agent.header.source == game.source
+        if agent.plays(game) and not agent.header.needs_code and agent.header.source == game.source
     )
     return next(saved, first_learner(game))
 
 
 def short_name(agent: str) -> str:
+    if is_engine(agent):
+        return agent.strip()[len(PREFIX) :].strip()
     return Path(agent).stem if agent.endswith(SUFFIX) else agent_label(agent)
 
 
 def agent_choices(game: Game) -> list[Choice]:
     """The agents that can play now."""
     choices = [Choice("random", "Random")]
+    if not why_no_champion(game):
+        choices.insert(0, Choice(CHAMPION, "Champion", "It comes with Qscope, trained"))
     if not why_unsolved(game):
         choices.append(Choice("perfect", "Perfect", "A solver: it never makes a mistake"))
     if game.name == "grid:walk":
@@ -67,18 +85,37 @@ def agent_choices(game: Game) -> list[Choice]:
             detail = f"Searches with {count:,} random playouts a move"
             choices.append(Choice(f"mcts:{count}", f"mcts:{count}", detail))
     for agent in saved_agents():
-        if agent.plays(game):
+        if agent.plays(game) and not agent.header.needs_code:
             detail = f"{agent_label(agent.header.learner)}, {amount(agent.header.steps)} moves"
             choices.append(Choice(str(agent.path), agent.path.stem, detail))
     return choices
 
 
+def has_opinions(agent: str) -> bool:
+    return agent != "random" and not agent.startswith(("biased:", "only:", PREFIX))
+
+
+def engine_prompt(game: Game, accept: Callable[[str], object]) -> Prompt:
+    def check(command: str) -> None:
+        check_agent(PREFIX + command, game)
+        accept(PREFIX + command.strip())
+
+    note = "The command that starts a Go program in its GTP mode."
+    return Prompt("An outside engine", note, "gnugo --mode gtp --chinese-rules", "Start", check)
+
+
 def learner_choices(game: Game, prefix: str = "") -> list[Choice]:
     reasons = {name: way.family.why_not(game) for name, way in LEARNERS.items()}
-    return [
+    ours = [
         Choice(name, prefix + way.title, reasons[name] or way.summary, not reasons[name])
         for name, way in LEARNERS.items()
     ]
+    return [*ours, *(Choice(name, agent_label(name), name) for name in SCRIPTS), OWN]
+
+
+def script_dialog(accept: Callable[[str], object]) -> FileDialog:
+    note = "It will be run as a program. 'qscope check FILE.py --new' writes one to start from."
+    return FileDialog("Your own learner or agent", note, "", "Run", accept, kinds=[".py"])
 
 
 def _option_choices(game: Game, option: Option) -> list[Choice]:

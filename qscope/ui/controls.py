@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from pygame import FRect
 
 from qscope.render import theme
 from qscope.render.canvas import Canvas, Point, columns, cut_left, cut_top
 from qscope.ui.regions import Pointer, Region
+from qscope.ui.typing_field import Typing
 
+Item = TypeVar("Item")
 Action = Callable[[], object]
 ROW = 36  # the height of a button or a menu
 
@@ -50,10 +52,14 @@ class Gui:
         self.offsets: dict[str, float] = {}  # of each scrolling area
         self._heights: dict[str, float] = {}
         self.redraw_at = math.inf
+        self.typing: Typing | None = None
 
     def begin_frame(self, canvas: Canvas) -> None:
         self.canvas, self.redraw_at = canvas, math.inf
         self.pointer.begin_frame()
+        self.typing = self.typing if self.typing and self.typing.drawn else None
+        if self.typing:
+            self.typing.drawn = False
 
     def redraw_in(self, seconds: float = 0) -> None:
         self.redraw_at = min(self.redraw_at, monotonic() + seconds)
@@ -192,6 +198,51 @@ class Gui:
         self.canvas.fill(slot, theme.ACCENT if on else theme.RULE, 9)
         knob = slot.right - 9 if on else slot.left + 9, slot.centery
         self.canvas.disc(knob, 6.5, theme.ON_ACCENT if on else theme.TEXT)
+
+    def text_field(
+        self,
+        box: FRect,
+        name: str,
+        text: str,
+        change: Callable[[str], object],
+        submit: Action | None = None,
+        hint: str = "",
+        grabs: bool = False,
+    ) -> None:
+        """One that `grabs` the keys has them for as long as it is drawn."""
+
+        def focus(selected: bool = False) -> None:
+            self.typing = Typing(name, text, change, submit, selected)
+
+        if grabs and not (self.typing and self.typing.name == name):
+            focus(selected=bool(text))
+        typing = self.typing if self.typing and self.typing.name == name else None
+        hovered, canvas = self.clickable(name, box, focus), self.canvas
+        edge = theme.ACCENT if typing else theme.DISABLED if hovered else theme.RULE
+        canvas.card(box, theme.BACKGROUND, edge, 8)
+        inner, shown = box.inflate(-20, -14), text
+        while canvas.width(shown) > inner.width - 4:
+            shown = shown[1 + len(shown) // 20 :]
+        end = inner.left + canvas.width(shown)
+        if typing:
+            typing.selected &= typing.text == text
+            typing.text, typing.drawn = text, True
+            canvas.rule((end + 1, inner.top), (end + 1, inner.bottom), theme.TEXT)
+            if typing.selected:
+                canvas.fill(FRect(inner.topleft, (end - inner.left, inner.height)), theme.RULE)
+        canvas.text(
+            shown or hint * (not typing), inner.midleft, 15, theme.TEXT if text else theme.MUTED
+        )
+
+    def rows(
+        self, name: str, box: FRect, items: Sequence[Item], height: float
+    ) -> Iterator[tuple[Item, FRect]]:
+        """A scrolling list. Yields only the items in view, each with its place."""
+        with self.scrolling(name, box) as column:
+            whole = cut_top(column, height * len(items))
+            first = max(0, int((box.top - whole.top) // height))
+            for number in range(first, min(len(items), first + int(box.height // height) + 2)):
+                yield items[number], FRect(box.left, whole.top + number * height, box.width, height)
 
     def progress(self, box: FRect, share: float | None) -> None:
         """A bar; with no `share`, one that sweeps to and fro."""

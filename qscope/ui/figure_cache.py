@@ -34,7 +34,7 @@ class FigureCache:
         pointer: Point,
     ) -> str:
         """Returns the numbers under the pointer."""
-        kept, size = self._pictures.get(number), (*box.size, canvas.scale)
+        kept, size = self._pictures.get(number), (*box.size, canvas.scale, *theme.PANEL)
         if not (kept and kept.plan is plan and kept.outcome is outcome and kept.size == size):
             surface = pygame.Surface((canvas.px(box.width), canvas.px(box.height)), depth=32)
             surface.fill(theme.BACKGROUND)

@@ -7,21 +7,26 @@ from typing import TYPE_CHECKING, Any
 
 from pygame import FRect
 
-from agents.registry import LEARNERS, NETWORK
+from agents.registry import method_of
 from agents.settings import Knob
 from game.base import Game
 from game.grid import Grid
 from game.registry import GAMES, make_game
-from qscope.lab.learning import FOLLOWED, FULL_SPEED, Saved
+from qscope.formats.files import file_stem
+from qscope.lab.learning import FOLLOWED, FULL_SPEED, Album, Saved
+from qscope.lab.monitor import named_curves
+from qscope.lab.reviewing import Place
 from qscope.lab.run import LearnSetup
 from qscope.lab.training import SELF_PLAY
 from qscope.lab.worker import Problem, Worker
 from qscope.render.canvas import Point
+from qscope.render.export import CURVE_KINDS, export_curves
 from qscope.render.looks.tiles import Tiles
 from qscope.render.words import amount
 from qscope.ui import choices, learn_bar, learn_boards, learn_side
 from qscope.ui.board_view import BoardView
 from qscope.ui.controls import Action, Button
+from qscope.ui.dialogs import FileDialog
 from qscope.ui.inspector import Inspector
 from qscope.ui.learn_bar import SPEEDS
 from qscope.ui.learn_panel import Charts
@@ -52,7 +57,7 @@ class LearnScreen(RunScreen):
         self.inspector = Inspector(self.gui)
         self.saved_seconds = [0.0]
         self._saving: list[int] = []  # runs whose saving has been asked for
-        self._after_saving: Callable[[Path], object] | None = None
+        self._after_saving: Callable[[str], object] | None = None
 
     @property
     def aimed(self) -> Sequence[int]:
@@ -83,10 +88,18 @@ class LearnScreen(RunScreen):
         opponent: str | None = None,
     ) -> None:
         """New runs, with their presets unless `settings` say otherwise."""
+        if choices.OWN.value in methods:
+
+            def chosen(path: str) -> None:
+                named = [path if method == choices.OWN.value else method for method in methods]
+                self.begin(game, *named, settings=settings, opponent=opponent)
+
+            self.window.dialog = choices.script_dialog(chosen)
+            return
 
         def go() -> None:
             same = game == self.game and self.started
-            kinds = [{LEARNERS[m].family for m in group} for group in (methods, self.methods)]
+            kinds = [{method_of(m).family for m in group} for group in (methods, self.methods)]
             if game.family != self.game.family or kinds[0] != kinds[1]:
                 self.worker.abandon()  # or compiled code and spent memory would pile up in it
             self.opponent = opponent or (self.opponent if same else choices.first_opponent(game))
@@ -104,8 +117,8 @@ class LearnScreen(RunScreen):
     def _able(self, game: Game, methods: Sequence[str]) -> list[str]:
         able = []
         for method in methods:
-            if reason := LEARNERS[method].family.why_not(game):
-                self.window.notify(f"{LEARNERS[method].title} cannot learn this game. {reason}")
+            if reason := method_of(method).family.why_not(game):
+                self.window.notify(f"{method_of(method).title} cannot learn this game. {reason}")
             else:
                 able.append(method)
         return able or [choices.first_learner(game)]
@@ -114,6 +127,10 @@ class LearnScreen(RunScreen):
         """The first run keeps its settings, and so does a second of the same method."""
         kept = [self.settings[0]] * (1 + (method == self.methods[0]))
         self.begin(self.game, *filter(None, (self.methods[0], method)), settings=kept)
+
+    def reload(self) -> None:
+        self.running = True
+        self._open()
 
     def restart(self) -> None:
         self.unless_unsaved(self._open, keeps_map=True)
@@ -179,7 +196,9 @@ class LearnScreen(RunScreen):
             self.window.notify(f"Saved as {message.path.stem}.")
             if self._after_saving and not self._saving:
                 then, self._after_saving = self._after_saving, None
-                then(message.path)
+                then(message.agent)
+        elif isinstance(message, Album):
+            self.window.start_replay(Place(Path("The sample"), album=message.pages), playing=True)
         elif isinstance(message, Problem):
             self._saving, self._after_saving = [], None
 
@@ -215,7 +234,7 @@ class LearnScreen(RunScreen):
         self.worker.call("rewind", steps)
 
     def save(
-        self, then: Callable[[Path], object] | None = None, runs: Sequence[int] | None = None
+        self, then: Callable[[str], object] | None = None, runs: Sequence[int] | None = None
     ) -> None:
         if self.ready:
             if isinstance(self.game, Grid) and self.game.label == EDITED:
@@ -227,7 +246,33 @@ class LearnScreen(RunScreen):
 
     def play_against_it(self) -> None:
         self.set_running(False)
-        self.save(lambda path: self.window.start_play(self.game, str(path)), [self.chosen or 0])
+        self.save(partial(self.window.start_play, self.game), [self.chosen or 0])
+
+    def watch_it_grow(self) -> None:
+        self.worker.call("show_album", self.chosen or 0)
+
+    def ask_export(self) -> None:
+        def export(path: str) -> None:
+            runs = {view.title: (view.charts.scores, view.charts.readings) for view in views}
+            export_curves(named_curves(game, runs), title, Path(path), overwrite=True)
+            self.window.notify(f"Written to {path}")
+
+        game, views = self.game, self.views
+        title, name = (
+            f"{' and '.join(self.titles)} on {game.title}",
+            file_stem(game.short_name, *self.titles),
+        )
+        note = "The charts as a picture, or their points as a table."
+        self.window.dialog = FileDialog(
+            "Export the learning curves",
+            note,
+            f"{name}.png",
+            "Export",
+            export,
+            "",
+            CURVE_KINDS,
+            True,
+        )
 
     def beat(self) -> None:
         self.set_running(False)
@@ -286,7 +331,7 @@ class LearnScreen(RunScreen):
             self.set_speed(SPEEDS[min(len(SPEEDS) - 1, max(0, index))].value)
 
     def step_back(self) -> None:
-        if self.ready and all(LEARNERS[method].family.rewinds for method in self.methods):
+        if self.ready and all(method_of(method).family.rewinds for method in self.methods):
             self.rewind(max(0, max(view.status.steps for view in self.views) - 1))
 
     def shortcuts(self) -> list[Shortcut]:
@@ -312,7 +357,7 @@ class LearnScreen(RunScreen):
 
     def draw_inspector(self, column: FRect, charts: Charts) -> None:
         shown = self.focus.shown
-        batched = LEARNERS[self.focus.method].family is NETWORK
+        batched = not method_of(self.focus.method).family.rewinds
         title = "Latest update" if shown.sample or batched else "This update"
         self.inspector.draw(column, self.game, shown.inspection, title)
         charts.draw_pin(column, partial(self.worker.call, "unpin"))

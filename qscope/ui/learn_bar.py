@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
-from agents.registry import LEARNERS
+from agents.registry import method_of
 from qscope.lab.learning import FOLLOWED, FULL_SPEED
 from qscope.render import theme
 from qscope.render.canvas import cut_bottom, cut_right, cut_top
@@ -40,7 +40,7 @@ def _note(screen: "LearnScreen") -> str:
 def _draw_timeline(screen: "LearnScreen", box: FRect) -> None:
     gui, statuses = screen.gui, [view.status for view in screen.views]
     words = cut_top(box, 16, gap=2)
-    if not all(LEARNERS[method].family.rewinds for method in screen.methods):
+    if not all(method_of(method).family.rewinds for method in screen.methods):
         gui.canvas.text(_note(screen), box.center, 13, theme.MUTED, align="centre")
         return
     furthest, now = max(s.furthest for s in statuses), max(s.steps for s in statuses)

@@ -33,6 +33,7 @@ READINGS = {
         "What its move gives away on average, by the exact values of {truth}.",
     ),
     "change": ("Largest change", "The most that the latest sweep changed any value."),
+    "moved": ("Change in Q", "The mean size of the change that your code made to Q(s,a)."),
     "td_error": ("TD error", "The mean size of δ, the gap between a Q-value and its target."),
     "loss": ("Loss", "Half the mean squared gap between the network's Q-values and their targets."),
     "value_loss": ("Value loss", "Half the mean squared error of its guess at the return."),

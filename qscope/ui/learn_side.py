@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
-from agents.registry import LEARNERS, NETWORK
+from agents.registry import method_of
 from agents.settings import LEARNED, Knob
 from game.grid import Grid
 from qscope.lab.training import SELF_PLAY
@@ -78,7 +78,12 @@ def _draw_actions(screen: "LearnScreen", column: FRect) -> None:
     gui.button(
         cut_bottom(column, 32, gap=6), screen.beat_button(screen.beat if ready else None, name)
     )
-    gui.button(cut_bottom(column, 32, gap=12), Button("Save agent", screen.save if ready else None))
+    keeping = [
+        Button("Save", screen.save if ready else None, f"Save {name} among your agents."),
+        Button("Growing up", screen.watch_it_grow if ready else None, "Games from along its run."),
+        Button("Curves…", screen.ask_export if screen.ready else None, "Export the charts."),
+    ]
+    gui.segments(cut_bottom(column, 32, gap=12), keeping)
 
 
 def _draw_surroundings(screen: "LearnScreen", rows: FRect) -> None:
@@ -105,7 +110,7 @@ def _policies(screen: "LearnScreen") -> list[Choice]:
         for choice in choices.agent_choices(game)
         if choice.value == "random"
         or choice.value.startswith(("biased:", "only:"))
-        or (game.listable and not choice.value.startswith("mcts:"))
+        or (game.listable and not choice.value.startswith(("mcts:", "champion")))
     ]
     return [Choice(LEARNED, "Learned", "It learns to play: control, not prediction."), *fixed]
 
@@ -114,7 +119,10 @@ def _draw_settings(screen: "LearnScreen", rows: FRect) -> None:
     alone = screen.opponent == SELF_PLAY and not screen.game.simultaneous
     knobs: dict[str, tuple[Knob, list[object]]] = {}
     for run in screen.aimed:
-        settings, networked = screen.settings[run], LEARNERS[screen.methods[run]].family is NETWORK
+        settings, networked = (
+            screen.settings[run],
+            not method_of(screen.methods[run]).family.rewinds,
+        )
         for knob in screen.knobs[run]:
             if knob.matters_with(settings) and (knob.name != "games" or networked or not alone):
                 knobs.setdefault(knob.name, (knob, []))[1].append(settings[knob.name])

@@ -16,6 +16,7 @@ from qscope.render.charts import draw_chart
 from qscope.render.overlays import POLICY, VISITS, Q
 from qscope.render.words import agent_label, amount, move_label, percent, signed
 from qscope.ui.controls import Gui
+from qscope.ui.regions import Region
 
 EXPLORING = (
     "A ring is an exploring move: chance made the learner play something other than its best. "
@@ -151,27 +152,52 @@ def value_table(
 
 
 def outlook_chart(
-    gui: Gui, panel: FRect, game: Game, log: Sequence[Entry], at: int | None = None
+    gui: Gui,
+    panel: FRect,
+    game: Game,
+    log: Sequence[Entry],
+    at: int | None = None,
+    jump: Callable[[int], object] | None = None,
+    analysis: Sequence[Entry] = (),
+    mistakes: Sequence[int] = (),
 ) -> None:
-    """The best Q before each move. Takes room from `panel` only if some agent has Q-values."""
-    points = [(n, entry.outlook) for n, entry in enumerate(log) if entry.outlook is not None]
-    if game.simultaneous or game.solo or not points:
+    """What was expected before each move. Takes room from `panel` only if anything was."""
+    recorded, analysed = (
+        [(n, entry.outlook) for n, entry in enumerate(entries) if entry.outlook is not None]
+        for entries in (log, analysis)
+    )
+    if game.simultaneous or not (recorded or analysed) or (game.solo and not jump):
         return
-    gui.canvas.caption(f"Outlook for {game.seats[0]}", cut_top(panel, 16, gap=6).midleft)
-    box = cut_top(panel, min(130, panel.height * 0.42), gap=14)
+    canvas, last = gui.canvas, max(10, len(log))
+    canvas.caption(f"Outlook for {game.seats[0]}", cut_top(panel, 16, gap=6).midleft)
+    box = cut_top(panel, max(min(panel.height, 84), min(140, panel.height * 0.45)), gap=14)
+    curves = {"Recorded": recorded, "Analysis": analysed} if recorded and analysed else {}
+    heights = [y for _, y in (*recorded, *analysed)]
+    span = (min(0, *heights), max(1, *heights)) if game.solo else (-1, 1)
+    label = partial(signed, digits=0)
     place = draw_chart(
-        gui.canvas, box, {"": points}, span=(-1, 1), label=partial(signed, digits=0), last=8
-    )
-    for number, outlook in points:
-        if log[number].explored:
-            gui.canvas.ring(place((number, outlook)), 4, theme.EXPLORING, 1.6)
-    if at is not None:
-        x = place((min(at, max(8, points[-1][0])), 0))[0]
-        gui.canvas.rule((x, box.top + 6), (x, box.bottom - 6), theme.TEXT)
-    gui.tip(
+        canvas,
         box,
-        f"The best Q before each move, from {game.seats[0]}'s side. Rings are exploring moves.",
+        curves or {"": recorded or analysed},
+        span=span,
+        label=label,
+        last=last,
+        latest=False,
     )
+    for number, outlook in recorded:
+        if log[number].explored:
+            canvas.ring(place((number, outlook)), 4, theme.EXPLORING, 1.6)
+    for number, outlook in analysed or recorded:
+        if number in mistakes:
+            canvas.disc(place((number, outlook)), 3.5, theme.BAD)
+    (left, bottom), (right, top) = place((0, span[0])), place((last, span[1]))
+    if at is not None:
+        x = place((at, 0))[0]
+        canvas.rule((x, top - 4), (x, bottom + 4), theme.TEXT)
+    tip = f"The return expected before each move, for {game.seats[0]}. Rings are exploring moves."
+    drag = (lambda at: jump(round((at[0] - left) / (right - left) * last))) if jump else None
+    tip += " Dots are mistakes. Click to go there." * bool(jump)
+    gui.add(Region("outlook", box, drag=drag, tip=tip))
 
 
 class MoveList:

@@ -1,17 +1,21 @@
 """The Play tab: each seat is a human or an agent."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pygame import FRect
 
+from agents.engine import is_engine
 from agents.exact.truth import why_unsolved
-from agents.registry import LEARNERS, is_built_in
+from agents.own.script import is_script
+from agents.registry import LEARNERS, is_built_in, is_learner, method_of
 from game.base import Game
 from game.registry import GAMES, make_game
-from qscope.lab.playing import HUMAN, PlaySession, PlayView
+from qscope.lab.champions import CHAMPION, champion_level, champion_name
+from qscope.lab.playing import HUMAN, PlaySession, PlayView, Start
+from qscope.lab.reviewing import Place
 from qscope.lab.worker import Worker
 from qscope.render import theme
 from qscope.render.canvas import Point, cut_bottom, cut_right, cut_top
@@ -22,6 +26,7 @@ from qscope.ui.board_view import BoardView
 from qscope.ui.controls import ROW, Action, Button, Choice
 from qscope.ui.play_panel import AFTER, ALWAYS, OFF, Commentary, seat_label
 from qscope.ui.popups import Shortcut
+from qscope.ui.preferences import preferences
 from qscope.ui.screen import WorkerScreen
 from qscope.ui.warm_up import WarmUp
 
@@ -46,7 +51,8 @@ class PlayScreen(WorkerScreen):
         self.moves = panels.MoveList(self.gui, "moves")
         self.view: PlayView | None = None
         self.warm_up: WarmUp | None = None
-        self.showing, self.epsilon = ALWAYS, 0.0
+        self.start: Start | None = None  # the game that this one goes on from
+        self.epsilon = 0.0
         self.paused, self.delay, self.search = False, 1.0, 0
 
     def enter(self) -> None:
@@ -63,29 +69,35 @@ class PlayScreen(WorkerScreen):
     def watching(self) -> bool:
         return HUMAN not in self.seats
 
-    def begin(self, game: Game, seats: Sequence[str]) -> None:
+    def begin(self, game: Game, seats: Sequence[str], start: Start | None = None) -> None:
         """A seat that names a learner is trained first. In a game for one, the second advises."""
         self.game, self.seats, self.view, self.warm_up = game, list(seats), None, None
-        self.paused, self.failure = False, ""
+        self.paused, self.failure, self.start = False, "", start
         self.board.show(None)
-        method = next((seat for seat in seats if seat in LEARNERS), None)
+        method = next((seat for seat in seats if is_learner(seat)), None)
+        self.watch_scripts(seats if method is None else ())
         if method is None:
-            self.open(PlaySession, game, self.seats, self.epsilon, self.delay, self.search)
+            self.open(PlaySession, game, self.seats, self.epsilon, self.delay, self.search, start)
             return
 
-        def trained(path: Path) -> None:
-            self.begin(game, [str(path) if seat == method else seat for seat in seats])
+        def trained(agent: str) -> None:
+            self.begin(game, [agent if seat == method else seat for seat in seats], start)
             if self.window.screen is not self:
                 self.worker.call("set_pace", self.watching, self.delay)
 
         self.warm_up = WarmUp(self.window, self.worker, game, method, self._draw_menus, trained)
 
+    def reload(self) -> None:
+        self.begin(self.game, self.seats)
+
     def change_game(self, game: Game) -> None:
         def carried_over(seat: str) -> str:
             plays_anything = seat in (HUMAN, "random") or seat.startswith("mcts:")
-            same_board = game.board_name == self.game.board_name
+            same_board = game.board_name == self.game.board_name and not champion_level(seat)
+            plays_anything |= is_script(seat)
+            plays_anything |= is_engine(seat) and game.family == "go"
             plays_anything |= seat == "perfect" and not why_unsolved(game)
-            same_board &= not (seat in LEARNERS and LEARNERS[seat].family.why_not(game))
+            same_board &= not (seat in LEARNERS and method_of(seat).family.why_not(game))
             return seat if plays_anything or same_board else choices.first_rival(game)
 
         seats = [carried_over(seat) for seat in self.seats]
@@ -94,8 +106,16 @@ class PlayScreen(WorkerScreen):
         self.begin(game, seats)
 
     def change_seat(self, seat: int, agent: str) -> None:
+        if agent == choices.ENGINE.value:
+            self.window.dialog = choices.engine_prompt(self.game, partial(self.change_seat, seat))
+            return
+        if agent == choices.OWN.value:
+            self.window.dialog = choices.script_dialog(partial(self.change_seat, seat))
+            return
+        agent = champion_name(preferences.level) if agent == CHAMPION else agent
         seats = [agent if n == seat else other for n, other in enumerate(self.seats)]
-        self.begin(self.game, [agent] * 2 if self.game.solo and HUMAN not in seats else seats)
+        seats = [agent] * 2 if self.game.solo and HUMAN not in seats else seats
+        self.begin(self.game, seats, self.start and replace(self.start, resumes=False))
 
     def receive(self, message: object) -> None:
         if self.warm_up:
@@ -113,6 +133,7 @@ class PlayScreen(WorkerScreen):
 
     def new_game(self) -> None:
         if self.view and not self.failure:
+            self.start = None
             self.worker.call("new_game")
         else:
             self.begin(self.game, self.seats)
@@ -152,17 +173,27 @@ class PlayScreen(WorkerScreen):
     def set_search(self, simulations: int) -> None:
         if simulations != self.search:
             self.search = simulations
-            self.worker.call("set_search", simulations)
+            self.worker.call("reseat", self.seats, simulations)
+
+    def set_level(self, level: int) -> None:
+        seats = [champion_name(level) if champion_level(seat) else seat for seat in self.seats]
+        if seats != self.seats:
+            self.seats, preferences.level = seats, level
+            self.worker.call("reseat", seats, self.search)
+
+    def review(self, ply: int = 0) -> None:
+        if self.view and self.view.recording:
+            self.window.start_replay(Place(self.view.recording), ply)
 
     def show_values(self, showing: str) -> None:
-        self.showing = showing
+        preferences.showing = showing  # type: ignore[assignment]
 
     def _modes(self) -> list[str]:
         return [ALWAYS, OFF] if self.watching or self.game.solo else list(SHOWING)
 
     @property
     def mode(self) -> str:
-        return self.showing if self.showing in self._modes() else ALWAYS
+        return preferences.showing if preferences.showing in self._modes() else ALWAYS
 
     def _actions(self, view: PlayView) -> list[tuple[str, Button]]:
         """The buttons under the board, each with its key."""
@@ -172,7 +203,7 @@ class PlayScreen(WorkerScreen):
             return [("u", resume), ("return", accept)]
         actions = self._watchers_actions(view) if self.watching else self._players_actions(view)
         if view.frame.scene.result:
-            replay = partial(self.window.start_replay, view.recording) if view.recording else None
+            replay = self.review if view.recording else None
             actions[1:] = [
                 ("r", Button("Replay", replay, "Go through this game again.")),
                 ("return", Button("Play again", self.new_game, "Start another game.", True)),
@@ -260,15 +291,17 @@ class PlayScreen(WorkerScreen):
             self._draw_board(middle, self.view, told)
             self.draw_beating(middle)
             self._draw_bar(bar, self.view)
-            told.draw(self.gui, right, self.board.settled)
+            told.draw(self.gui, right, self.board.settled, self.review)
             self.moves.draw(right, self.game, self.view.log, len(self.view.log))
             if self.compiled:
                 self.draw_waiting(middle, "")
+        self.mind_scripts(middle)
 
     def _draw_menus(self, column: FRect) -> None:
         def agents(seat: int) -> list[Choice]:
             offered = [
                 *choices.agent_choices(self.game),
+                *[choices.ENGINE] * (self.game.family == "go"),
                 *choices.learner_choices(self.game, "New "),
             ]
             if seat < len(self.game.seats):
@@ -284,7 +317,14 @@ class PlayScreen(WorkerScreen):
         for seat, name in enumerate((*self.game.seats, *["Values from"] * advised)):
             box, agent = self.gui.labelled(column, name), self.seats[seat]
             label, choose = seat_label(agent, self.seats), partial(self.change_seat, seat)
-            self.gui.dropdown(box, f"seat {seat}", label, partial(agents, seat), agent, choose)
+            self.gui.dropdown(
+                box,
+                f"seat {seat}",
+                label,
+                partial(agents, seat),
+                CHAMPION if champion_level(agent) else agent,
+                choose,
+            )
 
     def _draw_side(self, column: FRect) -> None:
         gui = self.gui
@@ -293,13 +333,21 @@ class PlayScreen(WorkerScreen):
             swap = partial(self.begin, self.game, self.seats[::-1])
             tip = "A new game from the other side."
             gui.button(cut_bottom(column, ROW, gap=8), Button("Swap seats", swap, tip))
-        if rivals := [seat for seat, name in enumerate(self.seats) if name != HUMAN]:
+        if rivals := [
+            seat for seat, name in enumerate(self.seats) if name != HUMAN and not is_engine(name)
+        ]:
             beat = (
                 partial(self.start_beating, rivals[-1]) if self.view and not self.failure else None
             )
             name = seat_label(self.seats[rivals[-1]], self.seats)
             gui.button(cut_bottom(column, ROW, gap=8), self.beat_button(beat, name))
         self._draw_menus(column)
+        for level in [*filter(None, map(champion_level, self.seats))][
+            : not self.game.solo or self.watching
+        ]:
+            tip = "Below 5 it makes some moves at random. From 4 it searches before it moves."
+            box = cut_top(column, 40, gap=10)
+            gui.stepped_slider(box, "Level", choices.STRENGTHS, level, self.set_level, tip)
         if self.view and self.view.can_search:
             tip = "Off, it is the bare learner. On, its values guide a search before each move."
             box = cut_top(column, 40, gap=10)

@@ -1,15 +1,18 @@
 """What the Play tab says about a game: whose turn it is, the result, and the right-hand panel."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from pygame import FRect
 
 from agents.registry import LEARNERS
 from agents.values import MoveValues
+from qscope.lab.mistakes import Mistake
 from qscope.lab.playing import HUMAN, PlayView
+from qscope.render import theme
 from qscope.render.canvas import cut_top
-from qscope.render.words import agent_label, move_label, result_title
+from qscope.render.words import agent_label, move_label, result_title, signed
 from qscope.ui import panels
 from qscope.ui.choices import short_name
 from qscope.ui.controls import Gui
@@ -21,6 +24,25 @@ def seat_label(agent: str, seats: Sequence[str]) -> str:
     if agent == HUMAN:
         return "You" if seats.count(HUMAN) == 1 else "Human"
     return f"New {agent_label(agent)}" if agent in LEARNERS else short_name(agent)
+
+
+def _draw_mistakes(
+    gui: Gui, panel: FRect, mistakes: Sequence[Mistake], review: Callable[[int], object]
+) -> None:
+    canvas = gui.canvas
+    canvas.caption("Your costliest moves", cut_top(panel, 16, gap=6).midleft)
+    if not mistakes:
+        canvas.paragraph("By the values recorded, none lost anything.", cut_top(panel, 24))
+    for index, move, better, cost in mistakes:
+        row, tip = cut_top(panel, 32, gap=4), "See this moment in the replay."
+        hovered = gui.clickable(f"mistake {index}", row, partial(review, index), tip)
+        canvas.fill(row, theme.CONTROL_HOVER if hovered else theme.CONTROL, 8)
+        row.inflate_ip(-24, 0)
+        canvas.text(signed(-cost), row.midright, 15, theme.ALERT, bold=True, align="right")
+        taken = canvas.text(f"{index + 1}. {move_label(move)}", row.midleft, 15, bold=True)
+        at = row.left + max(72, taken + 12), row.centery
+        canvas.text(f"{move_label(better)} was better", at, 15, theme.MUTED)
+    cut_top(panel, 10)
 
 
 @dataclass(frozen=True)
@@ -91,7 +113,7 @@ class Commentary:
             return "Both throw", subtitle
         return f"{mover} is thinking" if view.thinking else f"{mover} to {word.lower()}", subtitle
 
-    def draw(self, gui: Gui, panel: FRect, settled: bool) -> None:
+    def draw(self, gui: Gui, panel: FRect, settled: bool, review: Callable[[int], object]) -> None:
         """All but the list of moves, for which it leaves the rest of `panel`."""
         frame = self.view.frame
         game = frame.scene.game
@@ -107,6 +129,10 @@ class Commentary:
             idle,
             self.mode != OFF,
         )
+        if self.view.mistakes is not None and settled:
+            _draw_mistakes(gui, panel, self.view.mistakes, review)
+            panels.outlook_chart(gui, panel, game, self.view.log)
+            return
         if self.mode == OFF:
             return
         values, played = self.values()

@@ -106,7 +106,7 @@ def draw_notice(gui: Gui, notice: Notice, dismiss: Action) -> None:
     gui.redraw_in(notice.until - monotonic())
 
 
-def _sheet(gui: Gui, title: str, width: float, height: float, dismiss: Action) -> FRect:
+def sheet(gui: Gui, title: str, width: float, height: float, dismiss: Action) -> FRect:
     box = centred(gui.canvas.box, width, height)
     gui.canvas.dim()
     gui.add(Region("outside", gui.canvas.box, click=lambda at: dismiss(), blocks=True))
@@ -123,7 +123,7 @@ def draw_question(gui: Gui, question: Question, dismiss: Action) -> None:
         if action:
             action()
 
-    inner = _sheet(gui, question.title, 480, 200, dismiss)
+    inner = sheet(gui, question.title, 480, 200, dismiss)
     answers = [
         button._replace(action=partial(answer, button.action)) for button in question.answers
     ]
@@ -134,14 +134,15 @@ def draw_question(gui: Gui, question: Question, dismiss: Action) -> None:
 def draw_shortcuts(gui: Gui, shortcuts: Sequence[Shortcut], dismiss: Action) -> None:
     canvas = gui.canvas
     rows = [(meaning, list(run)) for meaning, run in groupby(shortcuts, lambda s: s.meaning)]
-    inner = _sheet(gui, "Keyboard shortcuts", 440, 144 + 28 * len(rows), dismiss)
+    step = min(28, (canvas.box.height - 160) / len(rows))
+    inner = sheet(gui, "Keyboard shortcuts", 440, 144 + step * len(rows), dismiss)
     gui.button(cut_bottom(inner, ROW), Button("Close", dismiss))
     names = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc", "return": "Enter"}
     for meaning, (first, *others) in rows:
         label = (
             f"{first.key}–{others[-1].key}" if others else names.get(first.key, first.key.title())
         )
-        row = cut_top(inner, 23, gap=5)
+        row = cut_top(inner, step - 4, gap=4)
         key = FRect(row.topleft, (64, row.height))
         canvas.fill(key, theme.CONTROL, 5)
         canvas.text(label, key.center, 14, bold=True, align="centre")

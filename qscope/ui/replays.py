@@ -1,5 +1,6 @@
-"""The Replays tab: the list of recorded games, and one of them step by step."""
+"""The Replays tab: a recorded game, step by step."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -7,25 +8,29 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
-from qscope.lab.library import saved_replays
-from qscope.lab.reviewing import Moment, Opened, ReviewSession, Summary, Unreadable
-from qscope.lab.scene import Frame
+from qscope.formats.files import file_stem
+from qscope.formats.records import OPENS
+from qscope.lab.mistakes import Mistake
+from qscope.lab.playing import Start
+from qscope.lab.reviewing import Analysis, Moment, Opened, Place, Shelved
 from qscope.lab.worker import Problem, Worker
 from qscope.render import theme
 from qscope.render.canvas import centred, cut_bottom, cut_left, cut_right, cut_top
-from qscope.render.looks import make_look
-from qscope.render.words import agent_label, counted, result_title
+from qscope.render.export import OVERLAYS, REPLAY_KINDS, Exported, ExportingSession
+from qscope.render.words import agent_label
 from qscope.ui import panels
 from qscope.ui.board_view import BoardView
-from qscope.ui.controls import ROW, Button
+from qscope.ui.controls import ROW, Action, Button
+from qscope.ui.dialogs import FileDialog
 from qscope.ui.play import PACES
 from qscope.ui.popups import Shortcut
+from qscope.ui.preferences import preferences
+from qscope.ui.replay_list import ReplayList
+from qscope.ui.replay_panel import draw_panel
 from qscope.ui.screen import WorkerScreen
 
 if TYPE_CHECKING:
     from qscope.ui.window import Window
-
-ROW_HEIGHT = 76
 
 
 class ReplayScreen(WorkerScreen):
@@ -33,55 +38,98 @@ class ReplayScreen(WorkerScreen):
         super().__init__(window, worker)
         self.board = BoardView(self.gui, has_oracle=False)
         self.moves = panels.MoveList(self.gui, "replay moves")
-        self.paths: list[Path] = []
-        self.summaries: dict[Path, Summary | Unreadable] = {}
-        self.asked: list[Path] = []
-        self.path: Path | None = None
+        self.list = ReplayList(self)
+        self.place: Place | None = None
+        self.games = 1  # in its file
         self.opened: Opened | None = None
+        self.moment: Moment | None = None
+        self.analyst, self.shows_analysis = "", True
+        self.analysis: Analysis | None = None
         self.ply, self.delay = 0, 1.0
         self.next_move_at: float | None = None  # while it plays by itself
+        self.exporting, self.with_values = False, True
         self._plays_at_once = False
 
+    def call(self, method: str, *arguments: object) -> None:
+        if not self.worker.is_alive:
+            self.open(ExportingSession)
+        self.worker.call(method, *arguments)
+
     def enter(self) -> None:
-        self.paths, self.asked = saved_replays(), []
-        self.summaries.clear()
-        if self.path is None and self.paths:
-            self.load(self.paths[0])
+        self.list.summaries.clear()
+        self.list.refresh()
+        if self.place is None and self.list.paths:
+            self.load(Place(self.list.paths[0]))
 
     def leave(self) -> None:
         self.next_move_at = None
 
-    def load(self, path: Path, playing: bool = False) -> None:
-        self._plays_at_once = playing
-        self.path, self.opened, self.ply, self.next_move_at, self.asked = path, None, 0, None, []
-        self.board.show(None)
-        self.open(ReviewSession)
-        self.worker.call("open_replay", path)
+    def load(self, place: Place | None, ply: int = 0, playing: bool = False) -> None:
+        if not (place and self.place and place._replace(line=0) == self.place._replace(line=0)):
+            self.opened, self.moment, self.analyst = None, None, ""
+            self.board.show(None)
+        elif place == self.place:
+            self.analyst = ""
+        self.games = self.games if place and self.place and place.path == self.place.path else 1
+        self.place, self.ply, self._plays_at_once = place, ply, playing
+        self.failure, self.analysis, self.next_move_at = "", None, None
+        if place:
+            self.call("open_replay", place, ply)
 
-    def receive(self, message: object) -> None:
-        if isinstance(message, Problem) and self.opened is None:
-            message = Problem(message.text, fatal=True)
-        super().receive(message)
+    def follow(self, line: int) -> None:
+        if self.place and line == self.place.line:
+            self.step(1)
+        elif self.place:
+            self.load(self.place._replace(line=line), self.ply + 1)
+
+    def turn_to(self, number: int) -> None:
+        if self.place and 1 <= number <= self.games and number != self.place.number:
+            playing = self.next_move_at is not None
+            self.load(self.place._replace(number=number, line=0), playing=playing)
+
+    def analyse(self, agent: str) -> None:
+        self.analyst, self.analysis, self.shows_analysis = agent, None, True
+        self.call("analyse", agent)
+
+    def show_analysis(self, shown: bool) -> None:
+        self.shows_analysis = shown
+        if self.moment:
+            self.board.show((shown and self.moment.analysed) or self.moment.frame)
 
     def on_message(self, message: object) -> None:
-        if isinstance(message, Summary | Unreadable):
-            self.summaries[message.path] = message
-        elif isinstance(message, Opened):
-            self.opened = message
-            self.go_to(0, self._plays_at_once)
-        elif isinstance(message, Moment):
-            self.board.show(message.frame)
+        self.list.receive(message)
+        if isinstance(message, Shelved):
+            self.games = message.games
+        elif isinstance(message, Opened) and message.place == self.place:
+            self.opened, self.failure = message, ""
+            self.go_to(self.ply, self._plays_at_once)
+        elif isinstance(message, Moment) and self.opened:
+            self.moment = message
+            self.show_analysis(self.shows_analysis)
+        elif isinstance(message, Analysis) and self.analyst and self.opened:
+            self.analysis = message
+        elif isinstance(message, Exported):
+            self.exporting = False
+            self.window.notify(f"Written to {message.path}")
+        elif isinstance(message, Problem):
+            self.analyst = self.analyst if self.exporting else ""
+            self.exporting = False
 
     @property
     def last(self) -> int:
         return self.opened.summary.final.ply if self.opened else 0
+
+    @property
+    def mistakes(self) -> Sequence[Mistake]:
+        judge = self.analysis or self.opened
+        return judge.mistakes if judge else ()
 
     def go_to(self, ply: int, playing: bool = False) -> None:
         ply = min(self.last, max(0, ply))
         self.next_move_at = monotonic() + self.delay if playing and ply < self.last else None
         if ply != self.ply:
             self.ply = ply
-            self.worker.call("show", ply)
+            self.call("show", ply)
 
     def step(self, moves: int) -> None:
         self.go_to(self.ply + moves)
@@ -92,8 +140,61 @@ class ReplayScreen(WorkerScreen):
         else:
             self.next_move_at = None
 
-    def set_delay(self, delay: float) -> None:
-        self.delay = delay
+    def _jump(self, decisions: Sequence[int]) -> Action | None:
+        """To the moment before the next of these, going round at the end."""
+        size = 1 + bool(self.opened and self.opened.summary.final.game.simultaneous)
+        plies = [index // size for index in decisions]
+        later = [ply for ply in plies if ply > self.ply] or plies
+        return partial(self.go_to, later[0]) if later else None
+
+    def _play_on(self) -> None:
+        if self.opened and self.place:
+            game, seat = self.opened.summary.final.game, self.board.frame.scene.to_move  # type: ignore[union-attr]
+            self.window.play.epsilon = 0.0
+            self.window.play_on(game, seat, Start(self.place, self.ply))
+
+    def _study_actions(self) -> list[tuple[str, Button]]:
+        log, frame = self.opened.log if self.opened else (), self.board.frame
+        explored = self._jump([index for index, entry in enumerate(log) if entry.explored])
+        mistaken = self._jump([mistake.index for mistake in self.mistakes])
+        current = frame and frame.scene.ply == self.ply
+        play_on = self._play_on if frame and current and frame.scene.legal else None
+        return [
+            ("m", Button("Next mistake", mistaken, "Go to the next move that loses 0.2 or more.")),
+            ("x", Button("Next exploring", explored, "Go to the next exploring move.")),
+            ("return", Button("Play on from here", play_on, "Start a new game from here.")),
+        ]
+
+    def ask_file(self) -> None:
+        def chosen(path: str) -> None:
+            self.load(Place(Path(path)))
+
+        note = "An SGF file, a replay, or a saved agent. A file dropped on the window opens too."
+        self.window.dialog = FileDialog("Open a game", note, "", "Open", chosen, kinds=OPENS)
+
+    def ask_export(self) -> None:
+        if self.opened is None:
+            return
+        summary = self.opened.summary
+        kinds = [kind for kind in REPLAY_KINDS if kind != ".sgf" or summary.final.game.editable]
+        name = file_stem(summary.final.game.short_name, summary.title, *summary.players) + ".gif"
+        note = "A GIF is the whole game, and a PNG this moment."
+        self.window.dialog = FileDialog(
+            "Export", note, name, "Export", self._export, "", kinds, True, self._draw_options
+        )
+
+    def _draw_options(self, row: FRect) -> None:
+        toggle = partial(setattr, self, "with_values", not self.with_values)
+        tip = "Draw the values that the board now shows."
+        self.gui.switch(cut_right(row, 190), "Values on the board", self.with_values, toggle, tip)
+
+    def _export(self, path: str) -> None:
+        shown = next((name for name, o in OVERLAYS.items() if o is self.board.overlay), "q")
+        analysed = bool(self.analyst and self.shows_analysis)
+        self.exporting = True
+        self.call(
+            "export", Path(path), shown if self.with_values else "none", analysed, preferences.light
+        )
 
     def shortcuts(self) -> list[Shortcut]:
         return [
@@ -102,11 +203,19 @@ class ReplayScreen(WorkerScreen):
             Shortcut("left", "Previous move", partial(self.step, -1)),
             Shortcut("home", "To the start", partial(self.go_to, 0)),
             Shortcut("end", "To the end", partial(self.go_to, self.last)),
+            *(
+                Shortcut(key, button.label, button.action or (lambda: None))
+                for key, button in self._study_actions()
+            ),
+            Shortcut("o", "Open a file", self.ask_file),
+            Shortcut("s", "Export", self.ask_export),
+            Shortcut("delete", "Delete this replay", self.list.delete),
+            Shortcut("u", "Undo the deletion", self.list.undo),
             *self.board.shortcuts(),
         ]
 
     def draw(self, area: FRect) -> None:
-        if self.path is None:
+        if not (self.place or self.list.is_filtered or self.list.deleted or self.list.paths):
             self._draw_empty(area)
             return
         if self.next_move_at is not None and monotonic() >= self.next_move_at:
@@ -114,99 +223,53 @@ class ReplayScreen(WorkerScreen):
         if self.next_move_at is not None:
             self.gui.redraw_in(self.next_move_at - monotonic())
         left, middle, right = self.three_columns(area)
-        self._draw_list(left)
-        if self.failure:
-            self.draw_failure(middle, partial(self.load, self.path))
+        self.list.draw(left)
+        if self.place and self.games > 1:
+            self._draw_collection(cut_top(right, 44, gap=10), self.place.number)
+        if self.failure and self.place:
+            self.draw_failure(middle, partial(self.load, self.place._replace(line=0)))
         elif self.opened and (frame := self.board.frame):
-            self._draw_bar(cut_bottom(middle, 72, gap=8))
+            self._draw_bar(cut_bottom(middle, 112, gap=8))
             players = [(agent_label(name), "") for name in self.opened.summary.players]
             self.board.draw(middle, frame.values, players)
-            self._draw_panel(right, self.opened, frame)
-        else:
+            draw_panel(self, right, self.opened, frame)
+            if self.exporting or self.compiled:
+                self.draw_waiting(middle, "Writing the file")
+        elif self.place:
             self.draw_waiting(middle, "Opening the replay")
 
     def _draw_empty(self, area: FRect) -> None:
-        box, canvas = centred(area, 440, 150), self.gui.canvas
+        box, canvas = centred(area, 460, 160), self.gui.canvas
         canvas.text("No replays yet", cut_top(box, 40, gap=4).center, 26, bold=True, align="centre")
-        canvas.paragraph(
-            "Every game that you play or watch is recorded here.",
-            cut_top(box, 44),
-            16,
-            align="centre",
-        )
-        self.gui.buttons(
-            cut_top(box, ROW),
-            [Button("Pick a game", partial(self.window.show, "Games"), primary=True)],
-            160,
-        )
+        text = "Every game that you play or watch is recorded here. You can open SGF files too."
+        canvas.paragraph(text, cut_top(box, 60), 16, align="centre")
+        pick = Button("Pick a game", partial(self.window.show, "Games"), primary=True)
+        self.gui.buttons(cut_top(box, ROW), [pick, Button("Open a file…", self.ask_file)], 160)
 
-    def _draw_list(self, column: FRect) -> None:
-        gui = self.gui
-        gui.canvas.caption(
-            counted(len(self.paths), "recorded game"), cut_top(column, 16, gap=8).midleft
-        )
-        with gui.scrolling("replays", column) as rows:
-            whole = cut_top(rows, ROW_HEIGHT * len(self.paths))
-            first = max(0, int((column.top - whole.top) // ROW_HEIGHT))
-            in_view = self.paths[first : first + int(column.height // ROW_HEIGHT) + 2]
-            for number, path in enumerate(in_view, first):
-                self._draw_row(
-                    FRect(
-                        whole.left - 4,
-                        whole.top + number * ROW_HEIGHT,
-                        whole.width + 6,
-                        ROW_HEIGHT - 4,
-                    ),
-                    path,
-                )
-        if in_view != self.asked:
-            self.asked = in_view
-            self.worker.call("summarize", [path for path in in_view if path not in self.summaries])
-
-    def _draw_row(self, row: FRect, path: Path) -> None:
-        canvas, summary = self.gui.canvas, self.summaries.get(path)
-        lines = path.stem, summary.reason if isinstance(summary, Unreadable) else "…", ""
-        if isinstance(summary, Summary):
-            players = " – ".join(map(agent_label, summary.players))
-            lines = (
-                summary.final.game.title,
-                players,
-                f"{result_title(summary.final)} · {summary.date:%d %b %H:%M}",
-            )
-        hovered = self.gui.clickable(
-            f"replay {path.stem}", row, partial(self.load, path), "\n".join(lines).strip()
-        )
-        if hovered or path == self.path:
-            canvas.fill(row, theme.CONTROL_HOVER if hovered else theme.CONTROL, 8)
-        words = row.inflate(-12, -12)
-        picture = cut_left(words, 60, gap=10)
-        if isinstance(summary, Summary):
-            make_look(summary.final.game, picture, miniature=True).draw(
-                canvas, Frame(summary.final)
-            )
-        canvas.text(lines[0], cut_top(words, 22).midleft, 15, bold=True, width=words.width)
-        for line in lines[1:]:
-            canvas.text(line, cut_top(words, 19).midleft, 13, theme.MUTED, width=words.width)
+    def _draw_collection(self, row: FRect, number: int) -> None:
+        gui, title = self.gui, self.opened.summary.title if self.opened else ""
+        words = cut_top(row, 16, gap=2)
+        text = f"Game {number:,} of {self.games:,}" + f" · {title}" * bool(title)
+        gui.canvas.text(text, words.midleft, 14, theme.TEXT, width=words.width)
+        for cut, label, other in ((cut_left, "←", number - 1), (cut_right, "→", number + 1)):
+            action = partial(self.turn_to, other) if 1 <= other <= self.games else None
+            gui.button(cut(row, 36, 8), Button(label, action))
+        span = self.games - 1
+        gui.track(row, "games", (number - 1) / span, lambda at: self.turn_to(1 + round(at * span)))
 
     def _draw_bar(self, bar: FRect) -> None:
         gui, at_start, at_end = self.gui, self.ply == 0, self.ply == self.last
         bar.inflate_ip(min(0, 640 - bar.width), 0)
-        share = self.ply / max(1, self.last)
+        gui.buttons(cut_bottom(bar, 32, gap=8), [button for _, button in self._study_actions()])
         gui.track(
             cut_top(bar, 24, gap=8),
             "scrub",
-            share,
+            self.ply / max(1, self.last),
             lambda at: self.go_to(round(at * self.last)),
             "Drag through the game.",
         )
-        gui.stepped_slider(
-            cut_right(bar, 150, gap=20),
-            "Speed",
-            PACES,
-            self.delay,
-            self.set_delay,
-            "How fast it plays.",
-        )
+        box, set_delay = cut_right(bar, 150, gap=20), partial(setattr, self, "delay")
+        gui.stepped_slider(box, "Speed", PACES, self.delay, set_delay, "How fast it plays.")
         buttons = [
             Button("Start", None if at_start else partial(self.go_to, 0)),
             Button("Back", None if at_start else partial(self.step, -1)),
@@ -215,36 +278,3 @@ class ReplayScreen(WorkerScreen):
             Button("End", None if at_end else partial(self.go_to, self.last)),
         ]
         gui.buttons(cut_bottom(bar, ROW), buttons)
-
-    def _draw_panel(self, panel: FRect, opened: Opened, frame: Frame) -> None:
-        gui, game, ply = self.gui, frame.scene.game, frame.scene.ply
-        size = 1 + game.simultaneous
-        seats = zip(game.seats, opened.summary.players, strict=True)
-        players = " · ".join(f"{seat}: {agent_label(name)}" for seat, name in seats)
-        panels.heading(
-            gui, panel, f"{'Throw' if game.simultaneous else 'Move'} {ply} of {self.last}", players
-        )
-        idle = "The values and exploration marks are those recorded at the time."
-        panels.decision_card(
-            gui, cut_top(panel, panels.card_height(game), gap=16), game, frame.recent, idle
-        )
-        box = panels.room_for_values(panel, game)
-        for seat, seen in list(frame.values.items())[:1]:
-            played = opened.log[ply * size + seat * game.simultaneous].move
-            panels.value_table(
-                gui, box, f"What {seen.source} saw for {game.seats[seat]}", seen, played
-            )
-        if not frame.values:
-            result = frame.scene.result
-            ending = (
-                f"{result_title(frame.scene)}. {result.detail}."
-                if result
-                else "The game was left unfinished."
-            )
-            gui.canvas.paragraph(
-                ending if ply == self.last else "No values were recorded for this move.", box, 15
-            )
-        panels.outlook_chart(gui, panel, game, opened.log, at=ply)
-        self.moves.draw(
-            panel, game, opened.log, ply * size, lambda index: self.go_to(index // size + 1)
-        )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
-from agents.registry import LEARNERS, PLANNER
+from agents.registry import PLANNER, method_of
 from agents.settings import LEARNED
 from game.base import Game
 from qscope.lab.learning import LearnSession
@@ -41,13 +41,13 @@ class RunView:
     @property
     def title(self) -> str:
         """In prediction, some methods go by another name."""
-        method = LEARNERS[self.method]
+        method = method_of(self.method)
         predicts = self.setup.settings.get("policy", LEARNED) != LEARNED
         return self.name.replace(method.title, (predicts and method.predicting) or method.title)
 
     @property
     def plans(self) -> bool:
-        return LEARNERS[self.method].family is PLANNER
+        return method_of(self.method).family is PLANNER
 
     @property
     def players(self) -> list[tuple[str, str]]:
@@ -72,6 +72,9 @@ class RunScreen(WorkerScreen):
 
     @abstractmethod
     def restart(self) -> None: ...
+
+    def reload(self) -> None:
+        self.restart()
 
     @abstractmethod
     def draw_side(self, column: FRect) -> None: ...
@@ -110,6 +113,7 @@ class RunScreen(WorkerScreen):
         for board in self.boards:
             board.show(None)
         learners = list(zip(self.methods, map(dict, settings), strict=True))
+        self.watch_scripts([*self.methods, opponent])
         self.open(LearnSession, self.game, opponent, learners)
 
     def on_message(self, message: object) -> None:
@@ -141,10 +145,12 @@ class RunScreen(WorkerScreen):
                 self.draw_waiting(middle, "")
         else:
             self.draw_waiting(middle, f"Starting {' and '.join(self.titles)}")
+        self.mind_scripts(middle)
 
     def _draw_panel(self, panel: FRect, view: RunView) -> None:
         gui, status, game = self.gui, view.status, self.game
         doing = "is learning" if self.running else "is paused"
+        doing = "has stopped" if self.failure else doing
         doing = "has diverged" if status.trouble else "has settled" if status.finished else doing
         moves, games = "moves", "episodes" if game.solo else "games"
         moves, games = ("backups", "sweeps") if view.plans else (moves, games)

@@ -1,12 +1,11 @@
 """Before a game against an untrained agent: it learns on the spot, in view, and is then saved."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pygame import FRect
 
-from agents.registry import LEARNERS
+from agents.registry import method_of
 from game.base import Game
 from qscope.lab.learning import FULL_SPEED, Saved
 from qscope.lab.run import LearnSetup
@@ -30,7 +29,7 @@ class WarmUp(RunScreen):
         game: Game,
         method: str,
         draw_menus: Callable[[FRect], None],
-        done: Callable[[Path], None],
+        done: Callable[[str], None],
     ) -> None:
         super().__init__(window, worker)
         self.game, self.methods, self.draw_menus, self.done = game, [method], draw_menus, done
@@ -57,7 +56,7 @@ class WarmUp(RunScreen):
         if isinstance(message, LearnSetup):
             self.worker.call("set_speed", FULL_SPEED)
         elif isinstance(message, Saved):
-            self.done(message.path)
+            self.done(message.agent)
         elif isinstance(message, Problem) and not self.running:
             self.failure = message.text
         elif self.views and self.focus.status.trouble:
@@ -73,7 +72,7 @@ class WarmUp(RunScreen):
 
     def draw_side(self, column: FRect) -> None:
         self.draw_menus(column)
-        method = LEARNERS[self.methods[0]]
+        method = method_of(self.methods[0])
         self.gui.canvas.caption("What is happening", cut_top(column, 24, gap=2).midleft)
         text = (
             f"This agent has never played {self.game.title}, so it is practising. "

@@ -12,20 +12,28 @@ from time import monotonic
 import pygame
 from pygame import FRect
 
+from agents.own.script import is_script
 from game.base import Game
 from game.errors import QscopeError
-from qscope.lab.playing import HUMAN
+from game.registry import restore_game
+from qscope.lab.library import check_agent
+from qscope.lab.playing import HUMAN, Start
+from qscope.lab.reviewing import Place
+from qscope.lab.unfinished import Unfinished
 from qscope.lab.worker import Worker
 from qscope.render import theme
-from qscope.render.canvas import Canvas, Point, cut_top
+from qscope.render.canvas import Canvas, Point, cut_right, cut_top
+from qscope.render.picture import icon
 from qscope.ui import choices, popups
 from qscope.ui.arena import ArenaScreen
 from qscope.ui.controls import Button, Gui
+from qscope.ui.dialogs import Prompt
 from qscope.ui.learn import LearnScreen
 from qscope.ui.lessons import LessonScreen
 from qscope.ui.picker import Picker
 from qscope.ui.play import PlayScreen
 from qscope.ui.popups import Notice, Question, Shortcut
+from qscope.ui.preferences import load_preferences, preferences, save_preferences
 from qscope.ui.replays import ReplayScreen
 from qscope.ui.screen import Screen
 
@@ -34,11 +42,14 @@ SMALLEST = (1024, 640)
 LEAST_SCALE = 0.85  # below this text is hard to read, so the layout gives way instead
 FRAME_RATE = 60
 WATCHING_EPSILON = 0.1
+LARGER = "Text as large as this window has room for, as for a projector."
 WAKE = pygame.event.custom_type()
 
 
 def _opening_size() -> tuple[int, int]:
     width, height = pygame.display.get_desktop_sizes()[0]
+    if preferences.size and preferences.size[0] <= width and preferences.size[1] <= height:
+        return max(SMALLEST[0], preferences.size[0]), max(SMALLEST[1], preferences.size[1])
     share = 0.86 * min(width / DESIGN[0], height / DESIGN[1])
     return max(SMALLEST[0], round(DESIGN[0] * share)), max(SMALLEST[1], round(DESIGN[1] * share))
 
@@ -50,6 +61,8 @@ def _wake() -> None:
 
 class Window:
     def __init__(self, size: tuple[int, int] | None = None) -> None:
+        self.notice: Notice | None = None
+        self._guarded(load_preferences)
         try:
             pygame.display.init()
             if (
@@ -68,6 +81,7 @@ class Window:
             # X shows a surface directly. SDL's default, by way of OpenGL, is slower and far larger.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         self.native.minimum_size = SMALLEST
+        self.native.set_icon(icon())
         pygame.key.set_repeat(400, 60)
         self.gui = Gui()
         self.play = PlayScreen(self, Worker(_wake))
@@ -85,11 +99,12 @@ class Window:
             "Arena": self.arena,
         }
         self.screen = self.tabs["Games"]
-        self.notice: Notice | None = None
         self.question: Question | None = None
+        self.dialog: Prompt | None = None
         self.helping = False
         self.is_open = True
         self._stale = True  # whether the regions of the last frame may be out of date
+        self._spent = ""  # the letter of a shortcut, which must not also be typed
         self.units = 1.0  # layout units in one of the pointer's
         self.gui.redraw_in()
 
@@ -114,8 +129,27 @@ class Window:
         self.learn.begin(game, *methods or [choices.first_learner(game)])
         self.show("Learn")
 
-    def start_replay(self, path: Path, playing: bool = False) -> None:
-        self.replays.load(path, playing)
+    def play_on(self, game: Game, seat: int, start: Start) -> None:
+        """The human takes this seat."""
+        self.play.begin(game, [HUMAN, choices.first_rival(game)][:: -1 if seat else 1], start)
+        self.show("Play")
+
+    def resume(self, left: Unfinished) -> None:
+        game = restore_game(left.game, left.source)
+
+        def seated(name: str) -> str:
+            with suppress(QscopeError):
+                if name != HUMAN:
+                    check_agent(name, game)
+                return name
+            self.notify("Your opponent is not at hand, so another takes its seat.")
+            return choices.first_rival(game)
+
+        self.play.begin(game, [*map(seated, left.seats)], Start(Place(left.path), 2**30, True))
+        self.show("Play")
+
+    def start_replay(self, place: Place, ply: int = 0, playing: bool = False) -> None:
+        self.replays.load(place, ply, playing)
         self.show("Replays")
 
     def start_lesson(self, path: Path | None) -> None:
@@ -128,8 +162,11 @@ class Window:
         self.notice = Notice(text, alarming, monotonic() + 2.5 + len(text) / 20)
 
     def dismiss(self) -> None:
-        self.notice = self.question = self.gui.menu = None
+        self.notice = self.question = self.dialog = self.gui.menu = self.gui.typing = None
         self.helping = False
+
+    def _close_dialog(self) -> None:
+        self.dialog = self.gui.typing = None
 
     def show_help(self) -> None:
         self.helping = True
@@ -152,12 +189,15 @@ class Window:
         typed = getattr(event, "unicode", "")
         key = typed if typed == "?" or typed.isdigit() else pygame.key.name(event.key)
         key = {"f1": "?", "enter": "return"}.get(key, key)
-        if self.helping or self.question or self.gui.menu:
+        if self.gui.typing and key != "escape":
+            self.gui.typing.press(key, bool(event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI)))
+        elif self.helping or self.question or self.dialog or self.gui.menu or self.gui.typing:
             if key == "escape" or (self.helping and key == "?"):
                 self.dismiss()
         elif key == "?" or not event.mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI):
             for shortcut in self.shortcuts():
                 if shortcut.key == key:
+                    self._spent = typed
                     shortcut.action()
                     return
 
@@ -169,11 +209,21 @@ class Window:
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.ask_to_close()
         elif event.type == pygame.KEYDOWN:
+            self._spent = ""
             self._press_key(event)
+        elif event.type == pygame.TEXTINPUT and self.gui.typing and event.text != self._spent:
+            self.gui.typing.write(event.text)
+        elif event.type == pygame.DROPFILE:
+            self.dismiss()
+            if is_script(event.file):
+                self.start_learn(self.learn.game, event.file)
+            else:
+                self.start_replay(Place(Path(event.file)))
         elif event.type == pygame.MOUSEMOTION:
             pointer.move(self._point(event))
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             pointer.press(self._point(event))
+            self.gui.typing = self.gui.typing if self.dialog else None
         elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
             pointer.release(self._point(event))
         elif event.type == pygame.MOUSEWHEEL:
@@ -181,7 +231,7 @@ class Window:
         elif event.type == pygame.WINDOWLEAVE and not pointer.held:
             pointer.move((-1, -1))
         elif event.type == pygame.WINDOWSIZECHANGED:
-            self.gui.menu = None
+            self.gui.menu, preferences.size = None, self.native.size
 
     def update(self, patience: float = 1.0) -> bool:
         """Wait up to `patience` seconds for an event, and act. Says whether a frame is due."""
@@ -210,9 +260,11 @@ class Window:
     def draw(self) -> None:
         surface, gui = self.native.get_surface(), self.gui
         density = surface.get_width() / self.native.size[0]
-        fitting = min(surface.get_width() / DESIGN[0], surface.get_height() / DESIGN[1])
+        room = [side / LEAST_SCALE for side in SMALLEST] if preferences.large else DESIGN
+        fitting = min(surface.get_width() / room[0], surface.get_height() / room[1])
         scale = max(LEAST_SCALE * density, math.floor(fitting * 20 + 0.01) / 20)
         self.units, self._stale = density / scale, False
+        theme.use(preferences.light)
         surface.set_clip(None)
         surface.fill(theme.BACKGROUND)
         gui.begin_frame(Canvas(surface, scale))
@@ -224,6 +276,8 @@ class Window:
             popups.draw_notice(gui, self.notice, self.dismiss)
         else:
             self.notice = None
+        if self.dialog:
+            self.dialog.draw(gui, self._close_dialog)
         if gui.menu:
             popups.draw_menu(gui, gui.menu)
         if self.question:
@@ -258,10 +312,14 @@ class Window:
                     FRect(box.left + 14, box.bottom - 4, box.width - 28, 3), theme.ACCENT, 1.5
                 )
             x = box.right
-        gui.button(
-            FRect(row.right - 32, row.centery - 16, 32, 32),
-            Button("?", self.show_help, "Keyboard shortcuts"),
-        )
+        row = row.inflate(0, 32 - row.height)
+        gui.button(cut_right(row, 32, gap=6), Button("?", self.show_help, "Keyboard shortcuts"))
+        for name, label, tip in (
+            ("light", "Dark" if preferences.light else "Light", "Change the theme."),
+            ("large", "Smaller" if preferences.large else "Larger", LARGER),
+        ):
+            toggle = partial(setattr, preferences, name, not getattr(preferences, name))
+            gui.button(cut_right(row, 68, gap=6), Button(label, toggle, tip), name)
         learn = self.learn
         if (
             learn.ready
@@ -270,9 +328,17 @@ class Window:
             and self.screen is not learn
         ):
             text = f"{learn.titles[0]} is still learning {learn.game.title}"
-            canvas.text(text, (row.right - 48, row.centery), 13, theme.MUTED, align="right")
+            canvas.text(
+                text,
+                (row.right - 10, row.centery),
+                13,
+                theme.MUTED,
+                align="right",
+                width=row.right - x - 20,
+            )
 
     def close(self) -> None:
+        save_preferences()
         for screen in self.worker_screens:
             screen.worker.stop()
         self.native.destroy()
@@ -281,7 +347,7 @@ class Window:
 
 def run(start: Callable[[Window], None]) -> None:
     """Open the window, call `start`, and return when the user closes it."""
-    window, clock = Window(), pygame.Clock()
+    window, clock, saved_at = Window(), pygame.Clock(), 0.0
     try:
         start(window)
         window.draw()
@@ -290,6 +356,9 @@ def run(start: Callable[[Window], None]) -> None:
         while window.is_open:
             if window.update():
                 window.draw()
+                if not window.gui.pointer.held and monotonic() > saved_at + 2:
+                    saved_at = monotonic()
+                    save_preferences()
                 clock.tick(FRAME_RATE)
     finally:
         window.close()

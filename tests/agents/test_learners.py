@@ -8,7 +8,7 @@ import pytest
 import qscope
 from agents.exact.exploitability import exploitability
 from agents.exploration import Exploration
-from agents.registry import LEARNERS, NETWORK, PLANNER, make_built_in
+from agents.registry import LEARNERS, PLANNER, make_built_in
 from game.errors import QscopeError
 from game.registry import make_game
 from qscope.formats.agent_file import load_learner, save_agent
@@ -38,7 +38,7 @@ def every_learner(name):
 def fresh(name, method, opponent=None, **settings):
     family = LEARNERS[method].family
     settings |= {} if family is PLANNER else {"games": 6}
-    settings |= {"batch": 32} if family is NETWORK else {}
+    settings |= {"batch": 32} if not family.rewinds else {}
     return Plan(make_game(name), method, seed=3, opponent=opponent, settings=settings).prepare()[0]
 
 
@@ -59,6 +59,7 @@ def assert_same(one, other):
         if name in ("tictactoe", "rps:7", "grid:lake")
         or method in ("sarsa", "dqn", "reinforce")
         or (name, method) in (("hex:4,swap=1", "linear-td"), ("go:5", "mirror-pg"))
+        or method == "territory-td"
     ],
 )
 def test_a_seed_gives_one_agent_however_the_run_is_sliced_or_saved(

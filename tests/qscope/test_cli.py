@@ -36,6 +36,26 @@ def test_train_list_and_match_by_name(run):
     assert len(results) == 3 and results[0]["score"] > 0.8
 
 
+def test_training_writes_curves_and_keeps_sample_games_that_export(run):
+    line = (
+        "train tictactoe q-learning --steps 9000 --out a.safetensors --curves a.csv --curves a.png"
+    )
+    assert run(line)[0] == 0 and Path("a.png").stat().st_size
+    rows = [row.split(",") for row in Path("a.csv").read_text("utf-8-sig").splitlines()]
+    assert [row[2] for row in rows if row[1] == "score against random"][:: len(rows)] == ["0"]
+    assert ["q-learning", "score against random", "9000"] in [row[:3] for row in rows]
+    assert run("replay a.safetensors --number 4 --export last.json")[0] == 0
+    assert qscope.load_replay("last.json").title == "After 9,000 moves of learning"
+    assert run("replay last.json --export last.txt")[0] == 2
+
+
+def test_check_writes_a_template_and_fails_with_status_1(run):
+    assert run("check mine.py --new")[0] == 0 and run("check mine.py --new")[0] == 2
+    Path("mine.py").write_text("def update(Q, step, alpha, gamma): print('hello')")
+    status, out, _ = run("check mine.py --json")
+    assert status == 1 and "Q did not change" in json.loads(out)["failed"]
+
+
 def test_set_overrides_the_config_which_overrides_the_preset(run):
     Path("my.yaml").write_text("alpha: 0.11\ngamma: 0.22\nseconds: 0.05")
     result = json.loads(

@@ -110,8 +110,8 @@ def test_a_replay_reads_back_whole(name, seed, tmp_path):
     assert np.sign(replay.positions[-1].returns[0]) == result.wins - result.losses
     assert len(replay.moves) == len(replay.positions) - 1
     assert all(made.move in made.values.moves for made in replay.decisions)
-    replay.save(tmp_path / "again")
-    assert (tmp_path / "again").read_bytes() == path.read_bytes()
+    qscope.export_replay(replay, tmp_path / "again.json", overwrite=True)
+    assert (tmp_path / "again.json").read_bytes() == path.read_bytes()
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """The real screens and workers, driven by posted events."""
 
 import multiprocessing
-import random
 import subprocess
 import sys
 from pathlib import Path
@@ -14,10 +13,13 @@ import qscope
 from agents.registry import LEARNERS
 from game.registry import GAMES
 from qscope.lab.library import saved_agents, saved_maps, saved_replays
+from qscope.lab.reviewing import Place
 from qscope.render import theme
 from qscope.render.overlays import POLICY, Q
 from qscope.ui import learn
+from qscope.ui import screen as screen_module
 from qscope.ui.window import Window
+from tools import monkey
 
 
 class User:
@@ -39,7 +41,7 @@ class User:
 
     def find(self, name):
         regions = self.window.gui.pointer.regions
-        return next((r for r in regions if r.name == name and (r.click or r.drag)), None)
+        return next((r for r in regions[::-1] if r.name == name and (r.click or r.drag)), None)
 
     def click_at(self, x, y):
         pos = x / self.window.units, y / self.window.units
@@ -63,6 +65,11 @@ class User:
             pygame.Event(pygame.KEYDOWN, key=key, mod=0, unicode=name[: len(name) == 1])
         )
         self.look()
+
+    def type(self, text):
+        self.look()
+        pygame.event.post(pygame.Event(pygame.TEXTINPUT, text=text))
+        self.press("return")
 
     def move(self, move):
         play = self.window.play
@@ -147,13 +154,14 @@ def test_a_map_is_painted_while_learning_then_saved_walked_and_replayed(user):
 
 def test_one_click_trains_an_opponent_on_the_spot_and_next_time_it_is_ready(user):
     play = user.window.play
-    user.click("Play tictactoe")
+    user.choose("hex size", "3×3")
+    user.click("Play hex")
     user.until(lambda: play.warm_up and play.warm_up.ready and play.warm_up.focus.status.steps)
     user.until(lambda: play.view and play.view.frame.values)
     (agent,) = saved_agents()
     assert agent.header.steps > 0 and play.seats[1] == str(agent.path)
     user.press("escape")
-    user.click("Watch tictactoe")
+    user.click("Watch hex")
     assert play.warm_up is None and play.seats == [str(agent.path)] * 2
 
 
@@ -204,7 +212,7 @@ def test_sliders_act_at_once_and_a_step_is_one_move(user):
     user.click("Step")
     user.until(lambda: not screen.focus.shown.sample and not screen.focus.status.rate)
     assert screen.focus.shown.inspection.lines[-1].numbers[1] == 0
-    user.click("Save agent")
+    user.click("Save")
     user.until(saved_agents)
     steps = saved_agents()[0].header.steps
     user.click("Step")
@@ -326,6 +334,7 @@ def test_the_arena_rates_its_agents_keeps_their_games_and_can_be_stopped(user):
     user.choose("game", "Tic-tac-toe")
     user.click("mcts:1000")
     user.click("Perfect")
+    user.click("Champion, level 3")
     user.click("Start the match")
     user.until(lambda: arena.standings and not arena.running)
     assert arena.standings.names[arena.standings.ranking()[-1][0]] == "random"
@@ -344,6 +353,7 @@ def test_closing_offers_to_keep_an_unsaved_agent(user, monkeypatch):
     user.click("Learn tictactoe")
     user.until(lambda: user.window.learn.ready and user.window.learn.focus.status.steps)
     pygame.event.post(pygame.Event(pygame.QUIT))
+    user.look()
     user.click("Save")
     user.until(lambda: not user.window.is_open)
     assert len(saved_agents()) == 1
@@ -359,7 +369,7 @@ def test_a_dead_worker_or_a_bad_file_gives_a_message_and_the_window_lives(user, 
     user.move("a1")
     (home / "replays").mkdir(parents=True, exist_ok=True)
     (home / "replays" / "bad.json").write_text("{")
-    window.start_replay(home / "replays" / "bad.json")
+    window.start_replay(Place(home / "replays" / "bad.json"))
     user.until(lambda: window.replays.failure)
     assert "not a Qscope replay" in window.replays.failure
 
@@ -397,18 +407,81 @@ def test_the_question_mark_lists_the_shortcuts(user):
     assert not user.find("Close") and user.window.screen is user.window.tabs["Games"]
 
 
-def test_random_clicks_and_keys_raise_nothing(user, capfd):
-    rng, window = random.Random(0), user.window
-    keys = [*"uphxnvqweyi123", "space", "right", "left", "up", "down", "return", "tab", "escape"]
-    for _ in range(500):
-        live = [r for r in window.gui.pointer.regions if (r.click or r.drag) and r.box.height]
-        box = rng.choice(live).box
-        if rng.random() < 0.7:
-            user.click_at(rng.uniform(box.left, box.right), rng.uniform(box.top, box.bottom))
-        else:
-            user.press(rng.choice(keys))
-        window.update(patience=0.01)
+def test_a_monkey_raises_nothing(user, capfd, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", "")
+    assert len(monkey.play_about(user.window, 500, seed=0)) > 3
     assert "Traceback" not in capfd.readouterr().err
+
+
+def test_a_game_against_the_champion_is_left_resumed_lost_and_studied(user, tmp_path):
+    window, play, replays = user.window, user.window.play, user.window.replays
+    user.click("Play tictactoe")
+    user.click("Level", along=0.75)
+    assert play.seats == ["human", "champion:4"]
+    user.click("Level", along=1)
+    user.move("a2")
+    user.until(lambda: len(play.view.log) == 2)
+    play.worker.process.kill()
+    user.until(lambda: play.failure)
+    play.failure, play.view = "", None
+    user.press("escape")
+    user.click("Go on")
+    user.until(lambda: play.view and len(play.view.log) == 2)
+    while not play.view.frame.scene.result:
+        user.until(lambda: play.view.frame.values or play.view.frame.scene.result)
+        for values in play.view.frame.values.values():
+            moves = len(play.view.log)
+            user.move(list(values.moves)[-1])
+            user.until(lambda moves=moves: len(play.view.log) == moves + 2)
+    (path,), worst = saved_replays(), play.view.mistakes[0]
+    user.click(f"mistake {worst.index}")
+    user.until(lambda: replays.opened and replays.ply == worst.index)
+    user.choose("analyst", "mcts:1000")
+    user.until(lambda: replays.analysis and len(replays.analysis.log) == replays.last)
+    user.click("outlook", along=0)
+    user.click("Next mistake")
+    assert replays.ply == worst.index
+    user.click("Export…")
+    user.type(str(tmp_path / "a.png"))
+    user.until((tmp_path / "a.png").exists)
+    original = path.read_bytes()
+    user.click("Play on from here")
+    user.until(lambda: window.screen is play and play.view and not play.view.frame.scene.result)
+    user.move(worst.better)
+    user.until(lambda: len(saved_replays()) == 2)
+    assert path.read_bytes() == original
+
+
+def test_a_dropped_sgf_file_shows_its_variations(user, tmp_path):
+    replays = user.window.replays
+    (tmp_path / "a.sgf").write_text("(;SZ[5]C[围棋](;B[aa])(;B[bb];W[cc]))(;SZ[7])", "utf-8")
+    pygame.event.post(pygame.Event(pygame.DROPFILE, file=str(tmp_path / "a.sgf")))
+    user.click("variation 1")
+    user.until(lambda: replays.last == 2 and replays.board.frame.scene.board[1, 1] == 1)
+    user.click("→")
+    user.until(lambda: replays.opened and replays.opened.summary.final.game.shape == (7, 7))
+
+
+def test_a_users_file_fails_hangs_is_stopped_and_reloads(user, tmp_path, monkeypatch):
+    monkeypatch.setattr(screen_module, "STUCK", 0.5)
+    screen, path = user.window.learn, tmp_path / "mine.py"
+    path.write_text("def update(Q, step, alpha, gamma):\n    1 / 0")
+    user.click("Learn tictactoe")
+    user.choose("learner", "Your own .py file…")
+    user.type(str(path))
+    user.until(lambda: "ZeroDivisionError" in screen.failure)
+    path.write_text("def update(Q, step, alpha, gamma):\n    while True: pass")
+    user.look()
+    user.until(lambda: screen.ready and user.find("Stop"))
+    user.click("Stop")
+    screen.worker.process.join(5)
+    assert not screen.worker.process.is_alive()
+    path.write_text("def update(Q, step, alpha, gamma):\n    Q[step.state][step.move] = 1")
+    user.look()
+    user.until(lambda: screen.ready and screen.focus.status.steps > 600)
+    user.click("Growing up")
+    user.until(lambda: user.window.replays.opened and user.window.replays.games >= 2)
 
 
 def test_the_windows_process_neither_compiles_nor_imports_torch():

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import qscope
-from qscope.formats.replay import VERSION
+from game.documents import SHIPPED
+from qscope.formats.replay_file import VERSION
 
 HERE = Path(__file__).parent
 EXPECTED = json.loads((HERE / "expected.json").read_text())
@@ -23,6 +24,7 @@ def test_an_agent_thinks_as_it_did_and_can_go_on(name):
         assert values[move].visits == visits
         assert q is not None or values[move].probability == pytest.approx(probability, abs=0.02)
     method = Path(name).stem.removeprefix(f"{agent.game.short_name}-")
+    method = str(SHIPPED / "assets/templates/learner.py") if method == "own" else method
     assert qscope.train(agent.game, method, steps=200, resume=HERE / name).steps == 501
 
 
@@ -38,7 +40,7 @@ def test_a_replay_reads_as_it_did(name, tmp_path):
     final = replay.positions[-1]
     found = {"moves": replay.moves, "returns": final.returns, "last_cell": final.last_cell}
     assert json.loads(json.dumps(found)) == EXPECTED[name]
-    replay.save(tmp_path / "again")
-    assert json.loads((tmp_path / "again").read_bytes()) == json.loads(
+    qscope.export_replay(replay, tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(
         (HERE / name).read_bytes()
     ) | {"version": VERSION}

@@ -10,6 +10,7 @@ import numpy as np
 
 from game.compiled import Doubles
 from game.grid import Grid
+from qscope.formats.files import as_cell
 from qscope.lab.field import Field
 
 Row = tuple[str, float | str, float, float]  # series, x, mean, error
@@ -93,11 +94,6 @@ class Outcome:
     warning: str = ""
 
 
-def _text(cell: str) -> str:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
-
-
 def as_csv(titles: Sequence[str], outcomes: Sequence[Outcome]) -> bytes:
     file = io.StringIO()
     writer = csv.writer(file)
@@ -107,6 +103,6 @@ def as_csv(titles: Sequence[str], outcomes: Sequence[Outcome]) -> bytes:
             numbers = [f"{n:.7g}" if n == n else "" for n in (mean, mean - error, mean + error)]
             place = x if isinstance(x, str) else f"{x:.10g}"
             writer.writerow(
-                [outcome.figure + 1, _text(title), _text(label), place, *numbers, outcome.seeds]
+                [outcome.figure + 1, as_cell(title), as_cell(label), place, *numbers, outcome.seeds]
             )
     return file.getvalue().encode("utf-8-sig")  # the mark tells Excel that it is UTF-8

@@ -27,13 +27,17 @@ STILL = Motion()
 
 class Look(ABC):
     seconds: ClassVar[float] = 0.16  # that a move's animation takes
-    faint: ClassVar[Colour] = theme.MUTED  # for thin marks on this board
     ground: ClassVar[Colour | None] = None  # to lay under words that lines would cross
     box: FRect
     radius: float  # of a value's badge
 
     def __init__(self, game: Game, area: FRect, miniature: bool) -> None:
         self.game, self.miniature = game, miniature
+
+    @property
+    def faint(self) -> Colour:
+        """For thin marks on this board."""
+        return theme.MUTED
 
     @abstractmethod
     def place(self, move: str, seat: int) -> Point | None:
@@ -163,7 +167,7 @@ class BoardLook(CellLook):
                 continue
             centre, radius = self.mark_place(cell), min(12, self.pitch * 0.22)
             if cell == frame.explored_cell:
-                canvas.ring(centre, radius * 1.2 + 1, theme.ON_ACCENT, radius * 0.35 + 2)
+                canvas.ring(centre, radius * 1.2 + 1, theme.INK, radius * 0.35 + 2)
                 canvas.ring(centre, radius * 1.2, theme.EXPLORING, radius * 0.35)
             else:
                 canvas.disc(centre, radius * 0.6, self.mark_colour(scene.board.item(cell) - 1))
@@ -172,4 +176,4 @@ class BoardLook(CellLook):
         return self.centre(cell)
 
     def line_colour(self) -> Colour:
-        return theme.BEST
+        return theme.WHITE

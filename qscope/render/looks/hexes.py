@@ -98,9 +98,9 @@ class Hexes(BoardLook):
     ) -> None:
         colour = theme.HEX_SIDES[seat]
         stone = sprites.ball(
-            canvas.across(self.pitch * 0.41 * size), colour, theme.mix(colour, theme.BEST, 0.4)
+            canvas.across(self.pitch * 0.41 * size), colour, theme.mix(colour, theme.WHITE, 0.4)
         )
         canvas.picture(stone, centre, opacity)
 
     def mark_colour(self, seat: int) -> Colour:
-        return theme.BEST
+        return theme.WHITE

@@ -89,7 +89,7 @@ class Tiles(CellLook):
 
     def preview(self, canvas: Canvas, scene: Scene, move: str, seat: int) -> None:
         arrow = sprites.arrow(
-            canvas.px(min(22, max(14, self.pitch * 0.3))), MOVES[move], theme.ACCENT_HOVER
+            canvas.px(min(22, max(14, self.pitch * 0.3))), MOVES[move], theme.ON_DARK.ACCENT_HOVER
         )
         canvas.picture(arrow, self.place(move, seat))
 
@@ -108,14 +108,16 @@ class Tiles(CellLook):
         if wedged and self.pitch >= LABELLED:
             for cell in np.flatnonzero(self.walkable).tolist():
                 canvas.picture(
-                    sprites.saltire(canvas.px(self.pitch), theme.BACKGROUND), self.centre(cell), 0.6
+                    sprites.saltire(canvas.px(self.pitch), theme.ON_DARK.BACKGROUND),
+                    self.centre(cell),
+                    0.6,
                 )
         if self.pitch >= 9:
             box, line = self.tiles, 2 if self.pitch >= LABELLED else 1
             for x in np.linspace(box.left, box.right, columns + 1)[1:-1].tolist():
-                canvas.rule((x, box.top), (x, box.bottom), theme.BACKGROUND, line)
+                canvas.rule((x, box.top), (x, box.bottom), theme.ON_DARK.BACKGROUND, line)
             for y in np.linspace(box.top, box.bottom, rows + 1)[1:-1].tolist():
-                canvas.rule((box.left, y), (box.right, y), theme.BACKGROUND, line)
+                canvas.rule((box.left, y), (box.right, y), theme.ON_DARK.BACKGROUND, line)
         for cell, reward in plan.cell_rewards.items():
             self._draw_reward(canvas, cell, reward)
         if not self.miniature:
@@ -123,7 +125,7 @@ class Tiles(CellLook):
 
     def _draw_reward(self, canvas: Canvas, cell: int, reward: float) -> None:
         (x, y), text = self.centre(cell), plain(reward, sign=True)
-        colour = theme.COIN if reward > 0 else theme.TEXT
+        colour = theme.COIN if reward > 0 else theme.ON_DARK.TEXT
         if self.pitch < LABELLED:
             canvas.disc((x, y), max(1.5, self.pitch * 0.2), colour)
             return
@@ -134,7 +136,7 @@ class Tiles(CellLook):
             16,
         )
         canvas.fill(tag, colour, 8)
-        canvas.text(text, tag.center, 12, theme.ON_ACCENT, bold=True, align="centre")
+        canvas.text(text, tag.center, 12, theme.INK, bold=True, align="centre")
 
     def _draw_labels(self, canvas: Canvas) -> None:
         plan, size = self.game.plan, min(18, self.pitch * 0.28)
@@ -144,7 +146,7 @@ class Tiles(CellLook):
                 canvas.text("S", (x - self.pitch / 2 + 5, y + self.pitch / 2 - 10), 13, bold=True)
             elif kind in (GOAL, CLIFF, HOLE) and cell != self.walker:
                 word = {GOAL: "Goal", CLIFF: "Cliff", HOLE: "Hole"}[kind]
-                ink = theme.TEXT if kind == GOAL else theme.MUTED
+                ink = theme.ON_DARK.TEXT if kind == GOAL else theme.ON_DARK.MUTED
                 canvas.text(
                     word, (x, y - size * 0.55), size, ink, bold=kind == GOAL, align="centre"
                 )
@@ -162,7 +164,7 @@ class Tiles(CellLook):
                     text,
                     (self.centre(column)[0], self.tiles.bottom + 14),
                     14,
-                    theme.ACCENT_HOVER,
+                    theme.ON_DARK.ACCENT_HOVER,
                     align="centre",
                 )
 
@@ -184,6 +186,6 @@ class Tiles(CellLook):
         radius = max(2.0 if self.miniature else 4.0, min(20, self.pitch * 0.23))
         explored = frame.explored_cell is not None
         if explored:
-            canvas.ring((at.x, at.y), radius * 1.6, theme.EXPLORING, radius * 0.25)
-        canvas.disc((at.x, at.y), radius * 1.18, theme.BEST)
-        canvas.disc((at.x, at.y), radius, theme.EXPLORING if explored else colour)
+            canvas.ring((at.x, at.y), radius * 1.6, theme.ON_DARK.EXPLORING, radius * 0.25)
+        canvas.disc((at.x, at.y), radius * 1.18, theme.WHITE)
+        canvas.disc((at.x, at.y), radius, theme.ON_DARK.EXPLORING if explored else colour)

@@ -1,0 +1,1 @@
+"""Learners and agents that a user has written, each in one plain Python file."""

@@ -1,0 +1,1 @@
+"""Go by territory: a network that foresees who will own each point."""

@@ -1,0 +1,13 @@
+version: 1
+seconds: 60
+filters: 32
+blocks: 5
+hidden: 32
+games: 256
+horizon: 16
+batch: 128
+opening: 4
+margin: 0.6
+muon: true
+alpha: 0.004
+lam: 0.9
