@@ -12,8 +12,7 @@ from pathlib import Path
 
 import bitbully
 import numpy as np
-import pyspiel
-from openspiel_mcts import score
+from openspiel_mcts import against_mcts_1000
 from solver import GAME, after
 
 import qscope
@@ -54,13 +53,7 @@ if __name__ == "__main__":
             if learner == "linear-td":
                 print(f"  beats perfect play in {wins_against_perfect_play(agent):.1%}")
                 print(f"  600 simulations: {mistakes(qscope.load_agent(agent, search=600), rows)}")
-            share = score(
-                lambda seed, agent=agent: agent,
-                GAME,
-                pyspiel.load_game("connect_four"),
-                1000,
-                GAMES,
-            )
+            share = against_mcts_1000(agent, GAMES)
             print(f"  against MCTS-1000: {share:.1%}", flush=True)
         if learner == "linear-td":
             blank = qscope.load_agent(qscope.train(GAME, learner, steps=0), search=600)

@@ -18,6 +18,7 @@ import psutil
 import qscope
 from qscope.lab.learning import FULL_SPEED
 from qscope.lab.library import saved_replays
+from qscope.lab.reviewing import Place
 from qscope.render.overlays import OVERLAYS
 from qscope.ui.window import FRAME_RATE, Window
 
@@ -120,9 +121,9 @@ def main():
             f"{learn.focus.status.rate:,.0f} moves/s, {memory():.0f} MB",
             flush=True,
         )
-    learn.save(lambda path: window.start_watch(learn.game, [str(path)] * 2))
+    learn.save(lambda agent: window.start_watch(learn.game, [agent] * 2))
     wait_for(window, lambda: window.play.view and window.play.view.recording)
-    window.start_replay(saved_replays()[0])
+    window.start_replay(Place(saved_replays()[0]))
     wait_for(window, lambda: window.replays.board.frame)
     print(f"go:19 dqn learning, playing and in a replay at once: {memory():.0f} MB")
     window.close()

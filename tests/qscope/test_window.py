@@ -154,15 +154,20 @@ def test_a_map_is_painted_while_learning_then_saved_walked_and_replayed(user):
 
 def test_one_click_trains_an_opponent_on_the_spot_and_next_time_it_is_ready(user):
     play = user.window.play
-    user.choose("hex size", "3×3")
-    user.click("Play hex")
+    user.click("Play tictactoe")
+    user.choose("seat 1", "New Q-learning")
     user.until(lambda: play.warm_up and play.warm_up.ready and play.warm_up.focus.status.steps)
     user.until(lambda: play.view and play.view.frame.values)
     (agent,) = saved_agents()
     assert agent.header.steps > 0 and play.seats[1] == str(agent.path)
     user.press("escape")
+    user.choose("hex size", "3×3")
+    user.click("Play hex")
+    user.click("Start now")
+    user.until(lambda: play.view)
+    user.press("escape")
     user.click("Watch hex")
-    assert play.warm_up is None and play.seats == [str(agent.path)] * 2
+    assert play.warm_up is None and play.seats == [str(saved_agents()[0].path)] * 2
 
 
 def test_values_are_drawn_always_after_my_move_or_never(user):
