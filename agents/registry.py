@@ -215,6 +215,13 @@ def method_of(name: str) -> Method:
     return OWN if name == "own" else LEARNERS[name]
 
 
+def why_little(name: str, game: Game) -> str:
+    """Why a learner that can take up a game will still learn little of it."""
+    if method_of(name).family is TABLE and game.state_count > 10**9:
+        return "A table learns little here: it hardly ever meets a position twice."
+    return ""
+
+
 def is_learner(name: str) -> bool:
     """Whether an agent so named has yet to learn."""
     with suppress(QscopeError):

@@ -138,13 +138,29 @@ class Go(Game):
         return bool(free) and position.ply < GAME_LIMIT * self.rules.size**2
 
     def stones_played(self, position: Position) -> list[tuple[int, int]]:
-        """Each (seat, move) that led here, handicap first. Of an edited board, just its stones."""
+        """Each (seat, move) that led here, handicap first.
+
+        Of a game that has been edited, the stones, and then a last move that was a pass or a ko.
+        """
         moves, first = np.zeros(position.ply, np.int64), self.start()
+        board, seat = first.board.ravel(), first.to_move
         if not _recover_moves(self.rules, position.state, self.new_states(2), self.scratch, moves):
-            first, moves = position, moves[:0]
-        held = first.board.ravel().tolist()
-        stones = [(colour - FIRST, cell) for cell, colour in enumerate(held) if colour]
-        return stones + [((first.to_move + n) % 2, move) for n, move in enumerate(moves.tolist())]
+            board, seat = position.board.ravel(), 1 - position.to_move
+            moves = np.array(self._take_back(position, board), np.int64)
+        stones = [(colour - FIRST, cell) for cell, colour in enumerate(board.tolist()) if colour]
+        return stones + [((seat + n) % 2, move) for n, move in enumerate(moves.tolist())]
+
+    def _take_back(self, position: Position, board: Ints) -> list[int]:
+        """Undo on `board` a last move that passed or took one stone, and return it."""
+        last, state, victim = position.last_cell, position.state, FIRST + position.to_move
+        if last is None:
+            return [len(board)] * self.just_passed(position)
+        before = state[self.rules.history + position.ply - 1]
+        for cell in np.flatnonzero(board == EMPTY).tolist():
+            if before ^ stone_hash(last, 3 - victim) ^ stone_hash(cell, victim) == state[HASH]:
+                board[last], board[cell] = EMPTY, victim
+                return [last]
+        return []
 
     def just_passed(self, position: Position) -> bool:
         return bool(position.state[PASSES])

@@ -121,6 +121,7 @@ class GoRules(_Parameters, Rules):
     @kernel
     def arrange(self, state: Ints, board: Ints) -> None:
         state[HASH] = state[EMPTIES] = state[PASSES] = 0
+        state[OVER] = state[PLY] >= GAME_LIMIT * self.size**2  # its history has no more room
         for move in range(len(board)):
             self.vacate(state, self.point(move))
         for move in range(len(board)):
@@ -191,7 +192,7 @@ class GoRules(_Parameters, Rules):
         else:
             state[PASSES] = 0
             self.place(state, self.point(move), FIRST + state[TO_MOVE], True)
-        over = state[PASSES] == 2 or state[PLY] + 1 == GAME_LIMIT * self.size**2
+        over = state[PASSES] == 2 or state[PLY] + 1 >= GAME_LIMIT * self.size**2
         end_turn(state, NO_CELL if passing else move, False, over)
         state[self.history + state[PLY]] = state[HASH]
         if not state[OVER]:

@@ -62,7 +62,7 @@ class Networked(Learner[N]):
     def moved_to(self, game: Game) -> Self:
         """A learner with these weights, on another board or under other rules."""
         twin = type(self)(game, self.settings, self.seed)  # type: ignore[call-arg]
-        twin.name, twin.steps = self.name, self.steps
+        twin.name, twin.steps, twin.opponent_name = self.name, self.steps, self.opponent_name
         for mine, theirs in zip(self._tensors().values(), twin._tensors().values(), strict=True):
             theirs.detach().copy_(mine.detach())
         return twin

@@ -9,6 +9,7 @@ from agents.own.learner import OwnLearner, OwnSettings
 from agents.own.minds import is_number
 from agents.own.script import Script, ScriptError
 from agents.own.terms import QTable, State, Step
+from game.base import Game
 from game.errors import QscopeError, clean, quoted, unknown
 from game.registry import make_game
 
@@ -76,7 +77,10 @@ def _slips(case: Case, method: str, ahead: float) -> Iterator[tuple[float, str]]
         yield _after(2), "It bootstraps past the end. When step.done, the target is the reward."
         return
     yield _after(ahead, 1), "The discount γ is missing."
-    yield _after(0), "The next state is left out." if ahead > 0 else "A max must not start from 0."
+    yield (
+        _after(0),
+        "The next state is left out." if max(values) > 0 else "A max must not start from 0.",
+    )
     if case.opponent_next:
         yield _after(-ahead), "The opponent's value is not negated. Its gain is the mover's loss."
         yield _after(-min(values)), "Negate after taking the opponent's best, not before."
@@ -101,9 +105,14 @@ def _slips(case: Case, method: str, ahead: float) -> Iterator[tuple[float, str]]
         )
 
 
+def _game(script: Script) -> Game:
+    return make_game(script.names.get("GAME", "tictactoe"))
+
+
 def _try(script: Script, case: Case, method: str) -> None:
     q, state, following = QTable(MOVES, 100), State(1), State(2)
     state.moves, following.moves, done = MOVES, case.moves, not case.legal
+    state.position = following.position = _game(script).start()
     q[state]["right"], q[following] = OLD, dict(case.row)
     next_move = None if done else MOVES[0]
     step = Step(
@@ -112,7 +121,7 @@ def _try(script: Script, case: Case, method: str) -> None:
     try:
         script.run(script.names["update"], q, step, ALPHA, GAMMA)
     except ScriptError as error:
-        hint = "It bootstraps past the end: when step.done there is no next move.\n" * done
+        hint = "Perhaps it bootstraps past the end: when step.done there is no next move.\n" * done
         raise Failed(f"{case.title}.\n{hint}{error}") from None
     got = q[state]["right"]
     if not is_number(got):
@@ -146,7 +155,7 @@ def check(path: Path) -> Iterator[str]:
     for case in () if "Agent" in script.names or method == "other" else CASES:
         _try(script, case, method)
         yield case.title
-    game = make_game(script.names.get("GAME", "tictactoe"))
+    game = _game(script)
     title = f"Playing {game.name}"
     try:
         learner = OwnLearner.of(path)(game, OwnSettings(), 0)

@@ -83,7 +83,7 @@ class AgentMind:
     def pack(self) -> Arrays:
         """As a Python literal, which can be read back without running anything."""
         memory = getattr(self.agent, "memory", None)
-        text = repr(dict(memory) if isinstance(memory, dict) else memory)
+        text = repr(_plain(memory))
         try:
             if memory is None and self.can_learn:
                 raise ValueError
@@ -105,6 +105,15 @@ class AgentMind:
             self.agent.memory.update(memory)
         else:
             self.agent.memory = memory
+
+
+def _plain(value: object) -> object:
+    """NumPy's numbers as Python's, and any kind of dict as a plain one."""
+    if isinstance(value, dict):
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return (list if isinstance(value, list) else tuple)(map(_plain, value))
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _literal(text: str) -> object:

@@ -53,6 +53,8 @@ class Script:
         self.path, source = path, read_limited(path, MOST_BYTES)
         module = sys.modules[f"your_{path.stem}"] = ModuleType(f"your_{path.stem}")
         module.__file__ = str(path)
+        if str(path.resolve().parent) not in sys.path:
+            sys.path.append(str(path.resolve().parent))  # for the modules beside it
         self.names: dict[str, Any] = vars(module)
         self.run(lambda: exec(compile(source, str(path), "exec"), self.names))
         if not callable(self.names.get("Agent", self.names.get("update"))):

@@ -3,7 +3,10 @@ seconds: 30
 epsilon: 0.2
 lam: 0.8
 gamma: 0.99
-filters: 48
+filters: 128
+hidden: 32
+muon: true
+alpha: 0.004
 opening: 12
 games: 512
-decay_steps: 2000000
+decay_steps: 1000000

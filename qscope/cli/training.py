@@ -2,8 +2,9 @@
 
 import json
 import signal
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
 from typing import Annotated, Any
@@ -26,6 +27,7 @@ from qscope.cli.common import (
 from qscope.formats.agent_file import may_write, read_header, save_agent
 from qscope.formats.files import check_writable
 from qscope.lab import library
+from qscope.lab.album import MILESTONES
 from qscope.lab.insight import Oracle
 from qscope.lab.monitor import Monitor, named_curves
 from qscope.lab.training import Plan, game_to_learn, run_training
@@ -106,7 +108,7 @@ def train(
     with progress(f"{learner_name(learner, typed=True)} on {plan.game.name}") as report:
         trainee, budget = plan.prepare()
         check_writable(out or library.new_agent_path(trainee))
-        if out and not (overwrite or may_write(trainee, out)):
+        if out and not (overwrite or (not out.exists() if slim else may_write(trainee, out))):
             raise QscopeError(f"{out} already exists; choose another name, or add --overwrite.")
         monitor = _monitor(trainee, curves, overwrite) if curves else None
 
@@ -123,8 +125,12 @@ def train(
                 nonlocal path, saved_at
                 if monotonic() > saved_at + KEEP_EVERY:
                     saved_at = monotonic()
-                    with suppress(QscopeError):  # the last save tells of it
+                    try:
                         path = keep()
+                    except QscopeError as error:
+                        print(f"Not saved so far. {error}", file=sys.stderr)
+                if trainee.method == "own" and 0 < trainee.steps <= MILESTONES[1]:
+                    trainee.pack()  # if it cannot be saved, say so before a long run
                 if monitor:
                     monitor.work()
                 report(spent, f": {trainee.steps:,} moves")
@@ -137,7 +143,7 @@ def train(
                 if out is None:
                     raise
                 path = library.new_agent_path(trainee)
-                save_agent(trainee, path)
+                save_agent(trainee, path, slim=slim)
                 raise QscopeError(f"{error} The agent was saved as {path} instead.") from None
         if monitor and curves:
             _write_curves(monitor, curves, overwrite)

@@ -24,7 +24,7 @@ class Edit(NamedTuple):
 class Variation:
     """Lines are numbered from 1; 0 is the main line. Edits and comments are by the moves played.
 
-    Its edit and comment at `ply`, if it has any, stand in place of its parent's.
+    Its edit at `ply` stands in place of its parent's, and its comment there follows its parent's.
     """
 
     parent: int
@@ -115,13 +115,15 @@ class Replay:
         """The game with this variation as its main line, and no others."""
         if line == 0:
             return self
-        made, lines = self.until(0), self.lines
+        made, lines = replace(self.until(0), comments={}), self.lines
         for part in map(lines.__getitem__, self._ancestry(line)):
             del made.decisions[part.ply :]
             made.decisions += part.decisions
             made.edits = {n: e for n, e in made.edits.items() if n < part.ply} | part.edits
             kept = {n: text for n, text in made.comments.items() if n <= part.ply}
             made.comments = kept | part.comments
+            if part.ply in kept and part.ply in part.comments:
+                made.comments[part.ply] = f"{kept[part.ply]}\n\n{part.comments[part.ply]}"
         return made
 
     def branches(self, line: int) -> dict[int, list[Branch]]:

@@ -199,7 +199,7 @@ def read_replay(path: Path) -> Replay:
 def read_labels(path: Path) -> dict[str, Any]:
     """The first entries of the file, unchecked: enough to search a long list by."""
     with explained("read", path), path.open("rb") as file:
-        start = file.read(1024).removeprefix(BOM_UTF8).partition(b',"decisions"')[0]
+        start = file.read(4096).removeprefix(BOM_UTF8).partition(b',"decisions"')[0]
     try:
         return dict(from_json(start, allow_partial=True))
     except (ValueError, TypeError):

@@ -1,5 +1,6 @@
 """Reading SGF as people's programs write it. sgfmill parses the tree; this gives it its meaning."""
 
+import codecs
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -31,6 +32,10 @@ KINDS = {"1": ("go", 19), "2": ("othello", 8), "4": ("gomoku", 15), "11": ("hex"
 FACTS = "AN BR BT CP DT EV GC HA ON OT PC RE RO RU SO TM US WR WT".split()
 SWAPS = ("swap", "swap-pieces", "swap-sides")
 SIDES_SWAPPED = "The players swap sides."
+USUAL_SETS = ["utf_8", "utf_16", "gb18030", "cp932", "cp949", "cp950", "euc_jp", "cp1252"]
+SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+FOREIGN = re.compile(rb"[A-Za-z ]{0,12}(?:[\x80-\xff][\x80-\xff]?[^\x80-\xff\]]{0,30})+")
+SWALLOWED = re.compile(rb"[\x80-\xff](\\\])?[\s;()]*(A[BWE]|[BW]|SZ|PL|GM)\[[\w:]{0,7}$")
 Node = dict[str, list[bytes]]
 
 
@@ -38,11 +43,21 @@ def _as_utf8(content: bytes) -> bytes:
     """Before parsing, since in some character sets a letter's second byte can be a bracket."""
     declared = re.search(rb"(?<![A-Za-z])CA\s*\[\s*([\w-]{1,20})\s*\]", content)
     if not declared:
-        return str(from_bytes(content).best() or "").encode()
+        words = content if b"\0" in content else b" ".join(FOREIGN.findall(content))
+        found = from_bytes(words, cp_isolation=USUAL_SETS).best()
+    name = declared[1].decode() if declared else found.encoding if found else "utf-8"
     try:
-        return content.decode(declared[1].decode(), "replace").encode(errors="replace")
+        name = codecs.lookup(name).name
+        return content.decode(SUPERSETS.get(name, name), "replace").encode(errors="replace")
     except (LookupError, ValueError):
-        raise QscopeError(f"its character set, CA[{declared[1].decode()}], is unknown") from None
+        raise QscopeError(f"its character set, CA[{name}], is unknown") from None
+
+
+def _check_brackets(tree: Coarse_game_tree) -> None:
+    """Text in the wrong character set can lose its closing bracket, and take in the next move."""
+    values = (value for node in _nodes(tree) for listed in node.values() for value in listed)
+    if any(SWALLOWED.search(value[-40:]) for value in values if not value.isascii()):
+        raise QscopeError("its text runs into its moves; name its character set, as in CA[GBK]")
 
 
 def _word(node: Node, name: str) -> str:
@@ -195,16 +210,21 @@ class _Reader:
         return last
 
 
-def _place_handicap(game: Game, heading: Node, main: Variation) -> None:
-    """White opens a handicap game. Old servers leave it to HA to say where the stones are."""
+def _place_handicap(game: Game, heading: Node, main: Variation) -> dict[str, int]:
+    """White opens a handicap game. Old servers leave it to HA to say where the stones are.
+
+    Returns the stones that it has put there.
+    """
     count, edit = _word(heading, "HA"), main.edits.get(0, Edit({}))
     if not (isinstance(game, Go) and count.isdecimal() and len(count) < 4 and int(count) > 1):
-        return
+        return {}
     if edit.stones and not main.decisions and edit.to_move is None:
         main.edits[0] = edit._replace(to_move=1)
     elif not edit.stones and main.decisions and main.decisions[0].seat == 1:
         stones = {game.move_names[cell]: 1 for cell in handicap_cells(game.shape[0], int(count))}
         main.edits[0] = Edit(stones, 1)
+        return stones
+    return {}
 
 
 def _read_game(tree: Coarse_game_tree, path: Path) -> Replay:
@@ -212,15 +232,17 @@ def _read_game(tree: Coarse_game_tree, path: Path) -> Replay:
     for node in main_sequence_iter(tree):
         heading |= {name: node[name] for name in node.keys() - heading.keys()}
     try:
+        _check_brackets(tree)
         reader = _Reader(_game(tree, heading))
         reader.read(tree)
         main, *variations = reader.lines
-        _place_handicap(reader.game, heading, main)
+        implied = _place_handicap(reader.game, heading, main)
     except QscopeError as error:
         raise QscopeError(f"Cannot open {path}: {str(error).rstrip('.')}.") from None
     for line in variations:
-        if line.ply == 0 and 0 in main.edits and "AB" not in heading:
-            line.edits[0] = line.edits.get(0, Edit({}))._replace(stones=main.edits[0].stones)
+        if line.ply == 0 and implied:
+            own = line.edits.get(0, Edit({}))
+            line.edits[0] = own._replace(stones=implied | own.stones)
     seats = zip(("PB", "PW"), reader.game.seats, strict=True)
     facts = {
         name: text_value(heading[name][0]).decode().strip() for name in FACTS if name in heading

@@ -1,16 +1,14 @@
 """A game in the window: any mix of humans and agents, recorded as it goes."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from time import monotonic
 
-from agents.champion import Champion
 from agents.exploration import Exploration
-from agents.mcts import TreeSearch
 from agents.player import Forfeit, Player
-from agents.searching import Searching, can_guide
 from agents.values import Decision, MoveValues
 from game.base import Game
 from game.chance import fresh_seed, make_rng
@@ -18,25 +16,21 @@ from game.errors import QscopeError
 from game.go import Go
 from game.rps import THROWS, payoff
 from qscope.formats.replay import Replay
-from qscope.formats.replay_file import add_replay, save_replay
+from qscope.formats.replay_file import add_replay, read_labels, save_replay
 from qscope.lab import unfinished
 from qscope.lab.beating import Pursuit
 from qscope.lab.field import recorded_field, whole_field
 from qscope.lab.insight import SOLVING, Oracle
 from qscope.lab.library import replays_folder
 from qscope.lab.mistakes import Mistake, costliest
-from qscope.lab.naming import named_player
 from qscope.lab.reviewing import Place
 from qscope.lab.scene import Entry, Frame, make_frame, make_scene
+from qscope.lab.seating import HUMAN, Seating
 from qscope.lab.slices import SLICE
 from qscope.lab.worker import Link, Problem, Session
 
-HUMAN = "human"
-ADVISER_SIMULATIONS = 2000
-QUICK_SEARCH = 10_000  # simulations that a human's move may wait for
 SHORT = 60  # moves, up to which a human's game is saved at every one
 SAVE_EVERY = 1.0  # seconds
-CHAMPIONS_TIME = 0.25  # seconds of search, which a slow computer would otherwise pass
 REPLY_DELAY = 0.45  # seconds before an agent answers a human, so that each move can be seen
 
 
@@ -63,6 +57,18 @@ class Start:
     ply: int
     resumes: bool = False  # it is the same game, and so keeps its record
 
+    def replay(self, new: Replay) -> Replay:
+        """`new`, with the moves so far, and saying who made them."""
+        past = self.place.replay().until(self.ply)
+        if self.resumes:
+            pairs = zip(past.players, new.players, strict=True)
+            players = tuple(
+                old if old.endswith(now) else f"{old}, then {now}" for old, now in pairs
+            )
+            return replace(past, players=players)
+        past.comments[len(past.turns)] = f"Played on from a game of {' and '.join(past.players)}."
+        return replace(past, players=new.players, seed=new.seed, date=new.date, title="", facts={})
+
 
 class PlaySession(Session):
     def __init__(
@@ -80,41 +86,18 @@ class PlaySession(Session):
         self.path: Path | None = None
         self.patient = False
         self.unsaved, self.saved_at = False, 0.0
-        self._bare: dict[str, Player] = {}
-        self._load(seats)
-        self.humans = [seat for seat, name in enumerate(self._seats) if name == HUMAN]
-        self.search = TreeSearch(game, ADVISER_SIMULATIONS)
-        self._seat_agents(search)
-        self.oracle = Oracle(game, self.agents.get(0, self.adviser) if game.solo else self.adviser)
+        self.seating = Seating(game, seats, search, self._give_way)
+        self.humans = self.seating.humans
+        self.oracle = Oracle(
+            game, self.agents.get(0, self.seating.adviser) if game.solo else self.seating.adviser
+        )
         self.truthful = self.solving = False
         self.pursuit = Pursuit(link)
         self.new_game(start)
 
-    def _load(self, seats: Sequence[str]) -> None:
-        self._bare = {
-            name: self._bare.get(name) or named_player(name, self.game)
-            for name in seats
-            if name != HUMAN
-        }
-        self._names = list(seats)
-        self._seats = seats[: len(self.game.seats)]  # an agent named beyond the seats only advises
-
-    def _seat_agents(self, search: int) -> None:
-        self.guides = [name for name, agent in self._bare.items() if can_guide(agent, self.game)]
-        loaded = self._bare | {
-            name: Searching(self._bare[name], self.game, search, None)
-            for name in self.guides
-            if search
-        }
-        self.agents = {seat: loaded[name] for seat, name in enumerate(self._seats) if name != HUMAN}
-        self.players = tuple(loaded[name].name if name != HUMAN else HUMAN for name in self._seats)
-        # A human is shown the opponent's view or, if it has none, that of a search.
-        opinionated = [agent for agent in loaded.values() if agent.kind != "fixed"]
-        self.adviser: Player = opinionated[0] if opinionated else self.search
-        for player in (*loaded.values(), self.search):
-            player.between_slices = self._give_way
-            if isinstance(player, Champion):
-                player.seconds = CHAMPIONS_TIME
+    @property
+    def agents(self) -> dict[int, Player]:
+        return self.seating.agents
 
     def _give_way(self) -> None:
         if not self.patient:
@@ -122,13 +105,9 @@ class PlaySession(Session):
 
     def new_game(self, start: Start | None = None) -> None:
         self._record()
-        self.replay = Replay(self.game, self.players, fresh_seed())
-        if start:
-            past = start.place.replay().until(start.ply)
-            own = {"players": self.players, "seed": self.replay.seed}
-            fresh = {"date": self.replay.date, "title": "", "facts": {}}
-            self.replay = replace(past, **own | ({} if start.resumes else fresh))  # type: ignore[arg-type]
-        for stream, player in enumerate((self.search, *self.agents.values())):
+        self.replay = Replay(self.game, self.seating.players, fresh_seed())
+        self.replay = start.replay(self.replay) if start else self.replay
+        for stream, player in enumerate((self.seating.search, *self.agents.values())):
             player.rng = make_rng(self.replay.seed, stream)
         self.positions = list(replace(self.replay).positions)
         self.log = [Entry.of(made) for made in self.replay.decisions]
@@ -179,10 +158,12 @@ class PlaySession(Session):
             self.unsaved, self.saved_at = False, monotonic()
             try:
                 if self.path:
+                    with suppress(QscopeError):  # it may have been renamed meanwhile
+                        self.replay.title = str(read_labels(self.path).get("title", ""))
                     save_replay(self.replay, self.path)
                 self.path = self.path or add_replay(self.replay, replays_folder())
                 if self.due and self.humans:
-                    game, seats = self.game, [*self._names, HUMAN][:2]
+                    game, seats = self.game, [*self.seating.names, HUMAN][:2]
                     unfinished.remember(self.path, game.name, game.source, seats, self.position.ply)
                 else:
                     unfinished.forget(self.path)
@@ -199,7 +180,7 @@ class PlaySession(Session):
         if self.advice:
             values[self.position.to_move] = self.advice
         scene = make_scene(self.position, self.dead, self.replay.resigned, self.replay.forfeit)
-        viewer = self.agents.get(0, self.adviser)
+        viewer = self.agents.get(0, self.seating.adviser)
         everywhere = whole_field(viewer, self.game, Exploration(self.epsilon * bool(self.agents)))
         everywhere = everywhere or recorded_field(self.positions, self.replay.decisions)
         values = values if self.due else {}
@@ -211,7 +192,7 @@ class PlaySession(Session):
             frame=replace(frame, insight=insight),
             log=self.log,
             has_learner=any(agent.learns for agent in self.agents.values()),
-            can_search=bool(self.guides),
+            can_search=self.seating.can_search,
             waiting_for=self.waiting_for,
             thinking=any(seat in self.agents for seat in self.undecided),
             committed=frozenset(self.pending),
@@ -227,7 +208,7 @@ class PlaySession(Session):
         self._publish()
 
     def beat(self, seat: int) -> None:
-        self.pursuit.begin(self.agents.get(seat, self.adviser), self.game)
+        self.pursuit.begin(self.agents.get(seat, self.seating.adviser), self.game)
 
     def stop_beating(self) -> None:
         self.pursuit.stop()
@@ -288,7 +269,7 @@ class PlaySession(Session):
 
     def _advise(self, seat: int) -> None:
         if self.advice is None and not self.game.simultaneous:
-            self.advice = self.adviser.analyze(self.position)
+            self.advice = self.seating.adviser.analyze(self.position)
             self._publish()
         if self.wants_hint:
             self.suggestion, self.wants_hint = self._best_move(seat), False
@@ -296,7 +277,7 @@ class PlaySession(Session):
 
     def _best_move(self, seat: int) -> tuple[str, str]:
         if self.advice:
-            values = self.advice if self.advice.best else self.search.analyze(self.position)
+            values = self.advice if self.advice.best else self.seating.search.analyze(self.position)
             return next(iter(values.moves)), values.source
         # The answer to the agent's odds. Its locked-in throw stays secret.
         rival = self.pending[1 - seat].values
@@ -322,11 +303,9 @@ class PlaySession(Session):
             return
         if not self.game.simultaneous:
             self.position.play(move)
-            quick = getattr(self.adviser, "simulations", 0) <= QUICK_SEARCH
-            quick = (quick or isinstance(self.adviser, Champion)) and not self.adviser.slow
-            if self.advice is None and quick:
+            if self.advice is None and self.seating.advice_is_quick:
                 self.patient = True  # the human was quicker than the advice; the record needs it
-                self.advice, self.patient = self.adviser.analyze(self.position), False
+                self.advice, self.patient = self.seating.adviser.analyze(self.position), False
         self.pending[seat] = Decision(seat, move, self.advice)
         if self.undecided:
             self._publish()
@@ -385,9 +364,8 @@ class PlaySession(Session):
 
     def reseat(self, seats: Sequence[str], simulations: int) -> None:
         """Another search or level. Agents that have not yet moved decide again."""
-        self._load(seats)
-        self._seat_agents(simulations)
-        self.replay.players = self.replay.players if self.replay.decisions else self.players
+        self.seating.seat(seats, simulations)
+        self.replay.players = self.replay.players if self.replay.decisions else self.seating.players
         self.pending = {seat: made for seat, made in self.pending.items() if seat in self.humans}
         self.advice = self.suggestion = None
         self._publish()

@@ -10,7 +10,7 @@ from pygame import FRect
 from agents.champion import LEVELS
 from agents.engine import PREFIX, is_engine
 from agents.exact.truth import why_unsolved
-from agents.registry import LEARNERS
+from agents.registry import LEARNERS, why_little
 from game.base import Game, Option
 from game.errors import QscopeError
 from game.grid import Grid, shipped_maps
@@ -107,7 +107,12 @@ def engine_prompt(game: Game, accept: Callable[[str], object]) -> Prompt:
 def learner_choices(game: Game, prefix: str = "") -> list[Choice]:
     reasons = {name: way.family.why_not(game) for name, way in LEARNERS.items()}
     ours = [
-        Choice(name, prefix + way.title, reasons[name] or way.summary, not reasons[name])
+        Choice(
+            name,
+            prefix + way.title,
+            reasons[name] or why_little(name, game) or way.summary,
+            not reasons[name],
+        )
         for name, way in LEARNERS.items()
     ]
     return [*ours, *(Choice(name, agent_label(name), name) for name in SCRIPTS), OWN]

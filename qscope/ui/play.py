@@ -10,21 +10,22 @@ from pygame import FRect
 from agents.engine import is_engine
 from agents.exact.truth import why_unsolved
 from agents.own.script import is_script
-from agents.registry import LEARNERS, is_built_in, is_learner, method_of
+from agents.registry import LEARNERS, is_learner, method_of
 from game.base import Game
 from game.registry import GAMES, make_game
 from qscope.lab.champions import CHAMPION, champion_level, champion_name
-from qscope.lab.playing import HUMAN, PlaySession, PlayView, Start
+from qscope.lab.playing import PlaySession, PlayView, Start
 from qscope.lab.reviewing import Place
+from qscope.lab.seating import HUMAN
 from qscope.lab.worker import Worker
 from qscope.render import theme
-from qscope.render.canvas import Point, cut_bottom, cut_right, cut_top
+from qscope.render.canvas import Point, cut_bottom, cut_right
 from qscope.render.looks.base import BoardLook
 from qscope.render.words import pace
-from qscope.ui import choices, panels
+from qscope.ui import choices, panels, play_side
 from qscope.ui.board_view import BoardView
 from qscope.ui.controls import ROW, Action, Button, Choice
-from qscope.ui.play_panel import AFTER, ALWAYS, OFF, Commentary, seat_label
+from qscope.ui.play_panel import ALWAYS, OFF, Commentary
 from qscope.ui.popups import Shortcut
 from qscope.ui.preferences import preferences
 from qscope.ui.screen import WorkerScreen
@@ -33,11 +34,6 @@ from qscope.ui.warm_up import WarmUp
 if TYPE_CHECKING:
     from qscope.ui.window import Window
 
-SHOWING = {
-    ALWAYS: "Show the agent's values before every move.",
-    AFTER: "Choose first; then see what the agent made of that choice.",
-    OFF: "Just play.",
-}
 PLACELESS = {"pass": "Pass your turn.", "swap": "Take over the first stone, mirrored."}
 PACES = [Choice(1 / rate, pace(rate)) for rate in (0.25, 0.5, 1, 2, 4, 10, 30)]
 
@@ -85,7 +81,9 @@ class PlayScreen(WorkerScreen):
             if self.window.screen is not self:
                 self.worker.call("set_pace", self.watching, self.delay)
 
-        self.warm_up = WarmUp(self.window, self.worker, game, method, self._draw_menus, trained)
+        self.warm_up = WarmUp(
+            self.window, self.worker, game, method, partial(play_side.draw_menus, self), trained
+        )
 
     def reload(self) -> None:
         self.begin(self.game, self.seats)
@@ -188,12 +186,12 @@ class PlayScreen(WorkerScreen):
     def show_values(self, showing: str) -> None:
         preferences.showing = showing  # type: ignore[assignment]
 
-    def _modes(self) -> list[str]:
-        return [ALWAYS, OFF] if self.watching or self.game.solo else list(SHOWING)
+    def modes_offered(self) -> list[str]:
+        return [ALWAYS, OFF] if self.watching or self.game.solo else list(play_side.SHOWING)
 
     @property
     def mode(self) -> str:
-        return preferences.showing if preferences.showing in self._modes() else ALWAYS
+        return preferences.showing if preferences.showing in self.modes_offered() else ALWAYS
 
     def _actions(self, view: PlayView) -> list[tuple[str, Button]]:
         """The buttons under the board, each with its key."""
@@ -246,7 +244,7 @@ class PlayScreen(WorkerScreen):
     def shortcuts(self) -> list[Shortcut]:
         if self.warm_up:
             return self.warm_up.shortcuts()
-        modes = self._modes()
+        modes = self.modes_offered()
         following = modes[(modes.index(self.mode) + 1) % len(modes)]
         shortcuts = [
             Shortcut(key, button.tip.rstrip("."), button.action or (lambda: None))
@@ -279,7 +277,7 @@ class PlayScreen(WorkerScreen):
             self.warm_up.draw(area)
             return
         left, middle, right = self.three_columns(area)
-        self._draw_side(left)
+        play_side.draw_side(self, left)
         bar = cut_bottom(middle, 40, gap=16)
         if self.failure:
             self.draw_failure(middle, self.new_game)
@@ -296,76 +294,6 @@ class PlayScreen(WorkerScreen):
             if self.compiled:
                 self.draw_waiting(middle, "")
         self.mind_scripts(middle)
-
-    def _draw_menus(self, column: FRect) -> None:
-        def agents(seat: int) -> list[Choice]:
-            offered = [
-                *choices.agent_choices(self.game),
-                *[choices.ENGINE] * (self.game.family == "go"),
-                *choices.learner_choices(self.game, "New "),
-            ]
-            if seat < len(self.game.seats):
-                return [Choice(HUMAN, "You"), *offered]
-            return [
-                choice
-                for choice in offered
-                if choice.value == "perfect" or not is_built_in(choice.value)
-            ]
-
-        choices.game_menus(self.gui, column, self.game, self.change_game)
-        advised = self.game.solo and not self.watching
-        for seat, name in enumerate((*self.game.seats, *["Values from"] * advised)):
-            box, agent = self.gui.labelled(column, name), self.seats[seat]
-            label, choose = seat_label(agent, self.seats), partial(self.change_seat, seat)
-            self.gui.dropdown(
-                box,
-                f"seat {seat}",
-                label,
-                partial(agents, seat),
-                CHAMPION if champion_level(agent) else agent,
-                choose,
-            )
-
-    def _draw_side(self, column: FRect) -> None:
-        gui = self.gui
-        gui.button(cut_bottom(column, ROW, gap=8), Button("New game", self.new_game, primary=True))
-        if not self.game.solo:
-            swap = partial(self.begin, self.game, self.seats[::-1])
-            tip = "A new game from the other side."
-            gui.button(cut_bottom(column, ROW, gap=8), Button("Swap seats", swap, tip))
-        if rivals := [
-            seat for seat, name in enumerate(self.seats) if name != HUMAN and not is_engine(name)
-        ]:
-            beat = (
-                partial(self.start_beating, rivals[-1]) if self.view and not self.failure else None
-            )
-            name = seat_label(self.seats[rivals[-1]], self.seats)
-            gui.button(cut_bottom(column, ROW, gap=8), self.beat_button(beat, name))
-        self._draw_menus(column)
-        for level in [*filter(None, map(champion_level, self.seats))][
-            : not self.game.solo or self.watching
-        ]:
-            tip = "Below 5 it makes some moves at random. From 4 it searches before it moves."
-            box = cut_top(column, 40, gap=10)
-            gui.stepped_slider(box, "Level", choices.STRENGTHS, level, self.set_level, tip)
-        if self.view and self.view.can_search:
-            tip = "Off, it is the bare learner. On, its values guide a search before each move."
-            box = cut_top(column, 40, gap=10)
-            gui.stepped_slider(box, "Search", choices.SEARCHES, self.search, self.set_search, tip)
-        if self.view and self.view.has_learner:
-            tip = "The chance that a learner plays a move at random instead of its best."
-            box = cut_top(column, 40, gap=14)
-            gui.slider(
-                box, "Exploration ε", f"{self.epsilon:.2f}", self.epsilon, self.set_epsilon, tip
-            )
-        modes = [
-            Button(mode, partial(self.show_values, mode), SHOWING[mode], mode == self.mode)
-            for mode in self._modes()
-        ]
-        gui.segments(gui.labelled(column, "Show values"), modes)
-        if column.height > 60:
-            gui.canvas.caption("Rules", cut_top(column, 24).midleft)
-            gui.canvas.paragraph(self.game.summary, column)
 
     def _draw_board(self, area: FRect, view: PlayView, told: Commentary) -> None:
         values, played = told.values()

@@ -9,7 +9,8 @@ from pygame import FRect
 from agents.registry import LEARNERS
 from agents.values import MoveValues
 from qscope.lab.mistakes import Mistake
-from qscope.lab.playing import HUMAN, PlayView
+from qscope.lab.playing import PlayView
+from qscope.lab.seating import HUMAN
 from qscope.render import theme
 from qscope.render.canvas import cut_top
 from qscope.render.words import agent_label, move_label, result_title, signed

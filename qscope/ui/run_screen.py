@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
-from agents.registry import PLANNER, method_of
+from agents.registry import PLANNER, method_of, why_little
 from agents.settings import LEARNED
 from game.base import Game
 from qscope.lab.learning import LearnSession
 from qscope.lab.run import LearnCharts, LearnSetup, LearnStatus
 from qscope.lab.stage import LearnFrame
 from qscope.lab.worker import Worker
+from qscope.render import theme
 from qscope.render.canvas import cut_bottom, cut_top
 from qscope.render.words import agent_label, amount
 from qscope.ui.board_view import BoardView
@@ -161,6 +162,8 @@ class RunScreen(WorkerScreen):
         statuses, runs = [v.status for v in self.views], [v.charts for v in self.views]
         charts = Charts(gui, game, titles, statuses, runs, moves if alike else "steps")
         with gui.scrolling("charts", panel) as column:
+            if note := why_little(view.method, game):
+                cut_top(column, gui.canvas.paragraph(note, column, 14, theme.ALERT), gap=10)
             self.draw_inspector(column, charts)
             charts.draw_scores(column, leading=True)
             charts.draw_truth(column)

@@ -10,24 +10,25 @@ from pathlib import Path
 from time import monotonic
 
 import pygame
-from pygame import FRect
 
 from agents.own.script import is_script
 from game.base import Game
 from game.errors import QscopeError
 from game.registry import restore_game
 from qscope.lab.library import check_agent
-from qscope.lab.playing import HUMAN, Start
+from qscope.lab.playing import Start
 from qscope.lab.reviewing import Place
+from qscope.lab.seating import HUMAN
 from qscope.lab.unfinished import Unfinished
 from qscope.lab.worker import Worker
 from qscope.render import theme
-from qscope.render.canvas import Canvas, Point, cut_right, cut_top
+from qscope.render.canvas import Canvas, Point, cut_top
 from qscope.render.picture import icon
 from qscope.ui import choices, popups
 from qscope.ui.arena import ArenaScreen
-from qscope.ui.controls import Button, Gui
+from qscope.ui.controls import Gui
 from qscope.ui.dialogs import Prompt
+from qscope.ui.header import draw_header
 from qscope.ui.learn import LearnScreen
 from qscope.ui.lessons import LessonScreen
 from qscope.ui.picker import Picker
@@ -42,7 +43,6 @@ SMALLEST = (1024, 640)
 LEAST_SCALE = 0.85  # below this text is hard to read, so the layout gives way instead
 FRAME_RATE = 60
 WATCHING_EPSILON = 0.1
-LARGER = "Text as large as this window has room for, as for a projector."
 WAKE = pygame.event.custom_type()
 
 
@@ -270,7 +270,7 @@ class Window:
         gui.begin_frame(Canvas(surface, scale))
         area = gui.canvas.box.inflate(-32, 0)
         area.height -= 16
-        self._draw_header(cut_top(area, 60, gap=4))
+        draw_header(self, cut_top(area, 60, gap=4))
         self.screen.draw(area)
         if self.notice and monotonic() < self.notice.until:
             popups.draw_notice(gui, self.notice, self.dismiss)
@@ -289,53 +289,6 @@ class Window:
         if (target.name if target else "") != gui.pointer.hovered:
             gui.redraw_in()
         self.native.flip()
-
-    def _draw_header(self, row: FRect) -> None:
-        gui, canvas = self.gui, self.gui.canvas
-        x = row.left + 8 + canvas.text("Qscope", (row.left + 8, row.centery), 22, bold=True) + 36
-        for name, screen in self.tabs.items():
-            box = FRect(x, row.top + 10, canvas.width(name, 16, bold=True) + 28, row.height - 20)
-            current, hovered = (
-                screen is self.screen,
-                gui.clickable(f"{name} tab", box, partial(self.show, name)),
-            )
-            canvas.text(
-                name,
-                box.center,
-                16,
-                theme.TEXT if current or hovered else theme.MUTED,
-                bold=current,
-                align="centre",
-            )
-            if current:
-                canvas.fill(
-                    FRect(box.left + 14, box.bottom - 4, box.width - 28, 3), theme.ACCENT, 1.5
-                )
-            x = box.right
-        row = row.inflate(0, 32 - row.height)
-        gui.button(cut_right(row, 32, gap=6), Button("?", self.show_help, "Keyboard shortcuts"))
-        for name, label, tip in (
-            ("light", "Dark" if preferences.light else "Light", "Change the theme."),
-            ("large", "Smaller" if preferences.large else "Larger", LARGER),
-        ):
-            toggle = partial(setattr, preferences, name, not getattr(preferences, name))
-            gui.button(cut_right(row, 68, gap=6), Button(label, toggle, tip), name)
-        learn = self.learn
-        if (
-            learn.ready
-            and learn.running
-            and not learn.focus.status.finished
-            and self.screen is not learn
-        ):
-            text = f"{learn.titles[0]} is still learning {learn.game.title}"
-            canvas.text(
-                text,
-                (row.right - 10, row.centery),
-                13,
-                theme.MUTED,
-                align="right",
-                width=row.right - x - 20,
-            )
 
     def close(self) -> None:
         save_preferences()

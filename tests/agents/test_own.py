@@ -19,7 +19,7 @@ class Agent:
     def values(self, state):
         return {move: self.memory.get((state, move), 0) for move in state.moves}
     def learn(self, step, alpha, gamma):
-        self.memory[step.state, step.move] = step.reward
+        self.memory[step.state, step.move] = __import__("numpy").float32(step.reward)
 """
 
 

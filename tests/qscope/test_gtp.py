@@ -132,6 +132,13 @@ def test_the_moves_are_recovered_from_a_position_for_an_engine(tmp_path):
     assert [replay.game.move_names[move] for _, move in told] == ["e5", "c3", *replay.moves[:-1]]
 
 
+def test_an_engine_is_shown_the_ko_in_a_game_that_was_set_up():
+    game = qscope.make_game("go:5")
+    position = game.start().edited({"a2": 1, "b1": 1, "b2": 2, "a3": 2}, 1).play("a1")
+    told = [(seat, game.move_names[move]) for seat, move in game.stones_played(position)]
+    assert told[-1] == (1, "a1") and (0, "a2") in told
+
+
 def test_a_missing_program_is_named():
     with pytest.raises(QscopeError, match="no program 'no-such-engine'"):
         qscope.load_agent("gtp:no-such-engine --gtp", "go")

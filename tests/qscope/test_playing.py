@@ -4,9 +4,10 @@ import pytest
 
 import qscope
 from game.errors import QscopeError
-from qscope.lab import playing
+from qscope.lab import playing, seating
 from qscope.lab.library import saved_replays
-from qscope.lab.playing import HUMAN, PlaySession
+from qscope.lab.playing import PlaySession
+from qscope.lab.seating import HUMAN
 from qscope.lab.worker import Interrupted, Link
 
 
@@ -41,7 +42,7 @@ class Table:
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
     monkeypatch.setattr(playing, "REPLY_DELAY", 0)
-    monkeypatch.setattr(playing, "ADVISER_SIMULATIONS", 200)
+    monkeypatch.setattr(seating, "ADVISER_SIMULATIONS", 200)
 
 
 def test_undo_takes_back_the_reply_too_and_a_stale_click_is_dropped():

@@ -80,6 +80,7 @@ def test_komi_as_servers_write_it(read, written, komi):
     [
         ("表ゾ十", "shift_jis", True),
         ("柯洁", "gb2312", True),
+        ("本因坊秀策の能", "shift_jis", False),
         ("José", "utf-16", False),
         ("이세돌", "utf-8-sig", False),
     ],
@@ -104,6 +105,12 @@ def test_variations_setup_and_comments_survive(read, tmp_path, suffix):
     assert every_line(qscope.load_replay(tmp_path / f"again.{suffix}")) == every_line(replay)
 
 
+def test_a_variation_has_its_own_setup_and_comment(read):
+    other = read("(;SZ[9]C[both](;AW[aa];B[cc])(;AW[bb]C[own];B[dd]))").variation(1)
+    assert other.positions[0].board[:2, :2].tolist() == [[0, 0], [0, 2]]
+    assert other.comments == {0: "both\n\nown"}
+
+
 def test_a_collection_is_read_by_number(read):
     assert read("(;B[aa]) and (;SZ[9];B[bb])", 2).moves == ["b8"]
     with pytest.raises(QscopeError, match="from 1 to 2"):
@@ -122,10 +129,12 @@ def test_a_collection_is_read_by_number(read):
         ("(;B[aa]W[bb])", "two moves"),
         ("(;CA[rot13])", "character set"),
         ("(;SZ[5]" + ";B[];W[]" * 200 + ")", "move 251"),
+        ("(;SZ[5]" + ";B[];W[]" * 125 + ";PL[B];B[];W[]" * 99 + ")", "move 251"),
+        ("(;CA[cp1252]C[能];B[aa])".encode("shift_jis"), "runs into its moves"),
         ("(" + ";AB[aa:ss]" * 3000 + ")", "more than the limit"),
         ("(;C[" + "x" * 2**22 + "])", "larger than the limit"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_bad_record_is_refused_with_its_cause(read, content, message):
     with pytest.raises(QscopeError, match=message):
