@@ -45,6 +45,8 @@ class Champion(Player):
     def assess(self, states: Ints, seats: Ints, rng: Ints) -> Assessment:
         self.mind.between_slices, self.mind.seconds = self.between_slices, self.seconds
         view = self.mind.assess(states, seats, rng)
+        if self.mind is self.learner and not self.learner.states_seen:
+            view = view._replace(visits=None)  # its file leaves the counts out
         if self.game.simultaneous:
             return view._replace(preferences=view[1] + self.slip * (HABIT - view[1]))
         for row, state in enumerate(states):
@@ -81,4 +83,6 @@ class Champion(Player):
 
     def explain(self, state: Ints, seat: int) -> str:
         told = self.learner.explain(state, seat)
-        return f"{told} At this level {self.slip:.0%} is habit." if told and self.slip else told
+        return (
+            f"{told} But {self.slip:.0%} of its throws are habit." if told and self.slip else told
+        )

@@ -15,6 +15,7 @@ from typing import IO
 import numpy as np
 
 from agents.player import Assessment, Forfeit, Player
+from agents.values import Decision, MoveValues
 from game.base import Game
 from game.compiled import Ints
 from game.errors import QscopeError, clean, quoted, whole_number
@@ -99,6 +100,11 @@ class Engine(Player):
 
     def samples(self, training: bool = False) -> bool:
         return False
+
+    def decision(
+        self, values: MoveValues, seat: int, move: int, explored: bool | np.bool_
+    ) -> Decision:
+        return Decision(seat, self.game.move_names[move])  # it tells us only its move
 
     def check_plays(self, game: Game) -> None:
         if game != self.game:

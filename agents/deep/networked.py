@@ -63,6 +63,7 @@ class Networked(Learner[N]):
         """A learner with these weights, on another board or under other rules."""
         twin = type(self)(game, self.settings, self.seed)  # type: ignore[call-arg]
         twin.name, twin.steps, twin.opponent_name = self.name, self.steps, self.opponent_name
+        twin.table = self.table if game.board_name == self.game.board_name else twin.table
         for mine, theirs in zip(self._tensors().values(), twin._tensors().values(), strict=True):
             theirs.detach().copy_(mine.detach())
         return twin

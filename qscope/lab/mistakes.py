@@ -28,6 +28,14 @@ def _worth(made: Decision, seen: MoveValues, reply: tuple[int, MoveValues | None
     return q
 
 
+def _is_guesswork(seen: MoveValues) -> bool:
+    """A few random playouts for each of many moves say next to nothing about any one."""
+    playouts = sum(value.visits or 0 for value in seen.moves.values())
+    return (
+        seen.source.startswith("mcts:") and len(seen.moves) > 9 and playouts < 30 * len(seen.moves)
+    )
+
+
 def find_mistakes(
     decisions: Sequence[Decision], views: Sequence[MoveValues | None], least: float
 ) -> list[Mistake]:
@@ -37,7 +45,7 @@ def find_mistakes(
     for index, (made, seen, reply) in enumerate(zip(decisions, views, replies, strict=False)):
         if seen and seen.best and made.move not in seen.best and seen.outlook is not None:
             worth = _worth(made, seen, reply)
-            if worth is not None and seen.outlook - worth >= least:
+            if worth is not None and seen.outlook - worth >= least and not _is_guesswork(seen):
                 found.append(Mistake(index, made.move, seen.best[0], seen.outlook - worth))
     return found
 

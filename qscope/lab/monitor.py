@@ -26,6 +26,29 @@ EPISODES = 10  # behind each point of the return in training, at least
 MOST_POINTS = 240
 GREEDY, EXPLORING = "greedy", "in training"  # the returns of a game for one
 
+READINGS = {
+    "exploitability": (
+        "Exploitability",
+        "Its distance from the equilibrium: what an opponent who knew its policy would win a "
+        "throw, 0 at best and 1 at worst.",
+    ),
+    "distance": (
+        "Distance from the truth",
+        "The root mean square gap between its values and the exact ones, those of {truth}.",
+    ),
+    "regret": (
+        "Value lost a move",
+        "What its move gives away on average, by the exact values of {truth}.",
+    ),
+    "change": ("Largest change", "The most that the latest sweep changed any value."),
+    "moved": ("Change in Q", "The mean size of the change that your code made to Q(s,a)."),
+    "td_error": ("TD error", "The mean size of δ, the gap between a Q-value and its target."),
+    "loss": ("Loss", "Half the mean squared gap between the network's Q-values and their targets."),
+    "value_loss": ("Value loss", "Half the mean squared error of its guess at the return."),
+    "epsilon": ("Exploration ε", "The chance of playing a move at random."),
+    "entropy": ("Entropy", "How spread out its policy is; 0 means always one move."),
+}
+
 Points = list[tuple[float, float]]
 
 
@@ -60,12 +83,13 @@ def named_curves(
 ) -> dict[str, dict[str, Points]]:
     """From each run's scores and readings: the curves by measure, and then by run."""
     found: dict[str, dict[str, Points]] = {}
-    prefixes = "return, " if game.solo else "score against ", ""
+    prefixes = "Return, " if game.solo else "Score against ", ""
+    titles = {name: title for name, (title, _) in READINGS.items()} | {"states": "States seen"}
     for run, kinds in runs.items():
         for prefix, curves in zip(prefixes, kinds, strict=True):
             for name, points in curves.items():
                 if points:
-                    found.setdefault(prefix + name.replace("_", " "), {})[run] = points
+                    found.setdefault(prefix + titles.get(name, name), {})[run] = points
     return found
 
 

@@ -58,6 +58,7 @@ class Canvas:
         self, box: FRect, colour: Colour, edge: Colour, radius: float, line: float = 1
     ) -> None:
         self.fill(box, edge, radius)
+        line = max(line, 1.01 / self.scale)  # or it would round away
         self.fill(box.inflate(-2 * line, -2 * line), colour, radius - line)
 
     def dim(self) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from statistics import median
 
 from pygame import FRect
 
@@ -13,6 +14,14 @@ from qscope.render.words import amount, reading
 def wants_log_axis(curves: Mapping[str, Sequence[Point]]) -> bool:
     """Whether a change of speed has crowded the early points into the left edge."""
     return any(len(c) > 8 and 0 < c[len(c) // 4][0] < c[-1][0] / 100 for c in curves.values())
+
+
+def return_span(curves: Mapping[str, Sequence[Point]]) -> tuple[float, float]:
+    """The first episodes are off the scale, or they would flatten all the rest."""
+    returns = [[value for _, value in curve] for curve in curves.values() if curve] or [[0.0]]
+    high, usual = max(map(max, returns)), min(median(c[len(c) // 2 :]) for c in returns)
+    low = max(min(map(min, returns)), high - 3 * max(high - usual, abs(high)))
+    return min(low, high - (0.2 * abs(high) or 1)), high
 
 
 def draw_chart(

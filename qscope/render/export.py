@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -18,10 +19,10 @@ from qscope.lab.monitor import Points
 from qscope.lab.reviewing import ReviewSession
 from qscope.render import theme
 from qscope.render.canvas import Canvas, columns, cut_top
-from qscope.render.charts import draw_chart
+from qscope.render.charts import draw_chart, return_span
 from qscope.render.overlays import POLICY, VISITS, Q
 from qscope.render.pictures import as_gif, as_png
-from qscope.render.words import figure
+from qscope.render.words import percent, plain, reading
 
 REPLAY_KINDS = (".gif", ".png", ".sgf", ".json")
 CURVE_KINDS = (".csv", ".png")
@@ -70,6 +71,12 @@ def _curves_as_csv(curves: Curves) -> bytes:
     return file.getvalue().encode("utf-8-sig")
 
 
+def _round_up(value: float) -> float:
+    """To 2, 4, 6, 8 or 10 times a power of ten, so that half of it is round too."""
+    step = 2 * 10.0 ** math.floor(math.log10(value)) if value > 0 else 1
+    return max(1, math.ceil(value / step)) * step
+
+
 def _curves_as_png(curves: Curves, title: str) -> bytes:
     rows, height = (len(curves) + 1) // 2, 230
     canvas = Canvas(pygame.Surface((2200, 2 * (rows * (height + 14) + 70)), depth=32), 2)
@@ -78,11 +85,19 @@ def _curves_as_png(curves: Curves, title: str) -> bytes:
     canvas.text(title, cut_top(page, 52).midleft, 22, bold=True, width=page.width)
     boxes = [box for _ in range(rows) for box in columns(cut_top(page, height, 14), 2, 20)]
     for box, (measure, runs) in zip(boxes, curves.items(), strict=False):
-        canvas.text(measure.capitalize(), cut_top(box, 20, gap=4).midleft, 15, bold=True)
-        values = [y for points in runs.values() for _, y in points]
-        low, high = min(0, *values), max(0, *values)
-        span = (0, 1) if measure.startswith("score") else (low, high if high > low else 1)
-        draw_chart(canvas, box, runs, span=span, label=figure, unit="steps")
+        canvas.text(measure, cut_top(box, 20, gap=4).midleft, 15, bold=True)
+        scores = measure.startswith("Score")
+        high = max(y for points in runs.values() for _, y in points)
+        span: tuple[float, float] = (0, 1) if scores else (0, _round_up(high))
+        span = return_span(runs) if measure.startswith("Return") else span
+        draw_chart(
+            canvas,
+            box,
+            runs,
+            span=span,
+            label=percent if scores else plain if span[0] else reading,
+            unit="moves",
+        )
     file = io.BytesIO()
     pygame.image.save(canvas.surface, file, "png")
     return file.getvalue()

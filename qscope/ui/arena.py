@@ -50,7 +50,7 @@ class ArenaScreen(WorkerScreen):
             levels = map(champion_name, range(LEVELS - 1, 0, -1))
             self.offered[1:1] = [Choice(name, agent_label(name)) for name in levels]
         guests = [*choices.SCRIPTS, *self.engines * (self.game.family == "go")]
-        self.offered += [Choice(name, choices.short_name(name), name) for name in guests]
+        self.offered[:0] = [Choice(name, choices.short_name(name), name) for name in guests]
         names = [choice.value for choice in self.offered]
         self.entrants = [name for name in self.entrants if name in names]
         if first_time:
@@ -64,6 +64,7 @@ class ArenaScreen(WorkerScreen):
         else:
             choices.SCRIPTS[name] = None
         self.enter()
+        self.gui.offsets.pop("entrants", None)
         if name not in self.entrants:
             self.toggle(name)
 

@@ -72,6 +72,7 @@ class BoardView:
     def show(self, frame: Frame | None) -> None:
         """A move forward is animated, unless moves come too fast for that."""
         old, self.frame = self.frame, frame
+        self.has = self.has if frame else Holdings()
         if not (old and frame):
             self._before = None
         elif frame.scene.ply != old.scene.ply:
@@ -256,7 +257,12 @@ class BoardView:
     def draw_tabs(self, area: FRect, beside: Sequence["BoardView"] = ()) -> None:
         """Takes its room off the top of `area`. An overlay is offered if any board can show it."""
         assert self.frame is not None
-        row, game, insight = cut_top(area, 32, gap=14), self.frame.scene.game, self.frame.insight
+        narrow = area.width < 700  # the remark then has a line of its own
+        row, game, insight = (
+            cut_top(area, 32, gap=28 if narrow else 14),
+            self.frame.scene.game,
+            self.frame.insight,
+        )
         shown = self.chosen if any(b.overlay is self.chosen for b in beside) else self.overlay
         for overlay in self.offered:
             reason = min((why_not(overlay, board.has, game) for board in (self, *beside)), key=len)
@@ -271,7 +277,7 @@ class BoardView:
             remark = "Search is on, guided by what it has learned."
         remark = insight.note if insight and self.wants_truth else remark
         if self.gui.canvas.width(remark, 13) > row.width:
-            row = FRect(area.left, row.bottom + 1, area.width, 14)
+            row = FRect(area.left, row.bottom + (4 if narrow else 0), area.width, 14)
         self.gui.canvas.text(remark, row.midright, 13, theme.MUTED, align="right", width=row.width)
 
     def _tip(self, values: Mapping[int, MoveValues], pointed: tuple[str, int | None] | None) -> str:

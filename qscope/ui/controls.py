@@ -25,6 +25,10 @@ class Choice(NamedTuple):
     detail: str = ""
     enabled: bool = True  # if not, the detail says why
 
+    @property
+    def height(self) -> int:
+        return 44 if self.detail else 30
+
 
 class Button(NamedTuple):
     label: str
@@ -120,7 +124,10 @@ class Gui:
 
         def open_menu() -> None:
             self.menu = Menu(box, choices(), current, choose)
-            self.offsets.pop("menu", None)
+            heights = [choice.height for choice in self.menu.choices]
+            above = [n for n, choice in enumerate(self.menu.choices) if choice.value == current]
+            self._heights["menu"] = sum(heights)
+            self.offsets["menu"] = sum(heights[: max(above, default=0)]) - 480
 
         pad = 12 if box.width > 110 else 6
         room = box.width - 2 * pad - 12

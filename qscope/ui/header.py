@@ -43,7 +43,10 @@ def draw_header(window: "Window", row: FRect) -> None:
         ("large", "Smaller" if preferences.large else "Larger", LARGER),
     ):
         toggle = partial(setattr, preferences, name, not getattr(preferences, name))
-        gui.button(cut_right(row, 68, gap=6), Button(label, toggle, tip), name)
+        button = Button(label, toggle, tip)
+        if label == "Larger" and not window.can_enlarge:
+            button = Button(label, None, "The text is as large as this window has room for.")
+        gui.button(cut_right(row, 68, gap=6), button, name)
     learn = window.learn
     if (
         learn.ready

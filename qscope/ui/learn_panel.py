@@ -2,44 +2,21 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import median
 
 from pygame import FRect
 
 from game.base import Game
 from game.grid import Grid
 from game.grid_map import FLOOR, START
-from qscope.lab.monitor import EXPLORING, GREEDY, Points
+from qscope.lab.monitor import EXPLORING, GREEDY, READINGS, Points
 from qscope.lab.run import LearnCharts, LearnStatus
 from qscope.render import theme
 from qscope.render.canvas import columns, cut_left, cut_right, cut_top
-from qscope.render.charts import draw_chart, wants_log_axis
+from qscope.render.charts import draw_chart, return_span, wants_log_axis
 from qscope.render.words import amount, figure, move_label, percent, plain, reading
 from qscope.ui.controls import Action, Button, Gui
 from qscope.ui.inspector import draw_miniature, state_name
 
-READINGS = {
-    "exploitability": (
-        "Exploitability",
-        "Its distance from the equilibrium: what an opponent who knew its policy would win a "
-        "throw, 0 at best and 1 at worst.",
-    ),
-    "distance": (
-        "Distance from the truth",
-        "The root mean square gap between its values and the exact ones, those of {truth}.",
-    ),
-    "regret": (
-        "Value lost a move",
-        "What its move gives away on average, by the exact values of {truth}.",
-    ),
-    "change": ("Largest change", "The most that the latest sweep changed any value."),
-    "moved": ("Change in Q", "The mean size of the change that your code made to Q(s,a)."),
-    "td_error": ("TD error", "The mean size of δ, the gap between a Q-value and its target."),
-    "loss": ("Loss", "Half the mean squared gap between the network's Q-values and their targets."),
-    "value_loss": ("Value loss", "Half the mean squared error of its guess at the return."),
-    "epsilon": ("Exploration ε", "The chance of playing a move at random."),
-    "entropy": ("Entropy", "How spread out its policy is; 0 means always one move."),
-}
 OF_THE_TRUTH = ("exploitability", "distance", "regret")
 
 
@@ -152,12 +129,7 @@ class Charts:
             self._chart(box, title, "", tip, curves, (0, 1), percent, unit=self.unit)
             return
         tip = f"The mean of {games} episodes with no exploring, and of those in training."
-        # The first episodes are off the scale, or they would flatten all the rest.
-        returns = [[value for _, value in curve] for curve in curves.values() if curve] or [[0.0]]
-        high, usual = max(map(max, returns)), min(median(c[len(c) // 2 :]) for c in returns)
-        low = max(min(map(min, returns)), high - 3 * max(high - usual, abs(high)))
-        span = min(low, high - (0.2 * abs(high) or 1)), high
-        self._chart(box, title, "", tip, curves, span, plain, unit=self.unit)
+        self._chart(box, title, "", tip, curves, return_span(curves), plain, unit=self.unit)
 
     def draw_pin(self, column: FRect, unpin: Action) -> None:
         pinned = self.runs[0].pinned

@@ -95,7 +95,8 @@ def decision_card(
     deed = f"went {made.move}" if game.solo else f"played {move_label(made.move)}"
     title = seat + " " + {"pass": "passed", "swap": "swapped"}.get(made.move, deed)
     if made.explored is not None:
-        title = f"{seat} explored" if made.explored else f"{title}, greedy"
+        strayed = "slipped" if made.note.startswith("A slip") else "explored"
+        title = f"{seat} {strayed}" if made.explored else f"{title}, greedy"
         choice_mark(canvas, cut_left(row, 12, gap=8).center, made.explored)
         gui.tip(FRect(box.topleft, (box.width, 60)), EXPLORING)
     canvas.text(title, row.midleft, 16, theme.EXPLORING if made.explored else theme.TEXT, bold=True)

@@ -40,9 +40,11 @@ def _draw_mistakes(
         canvas.fill(row, theme.CONTROL_HOVER if hovered else theme.CONTROL, 8)
         row.inflate_ip(-24, 0)
         canvas.text(signed(-cost), row.midright, 15, theme.ALERT, bold=True, align="right")
-        taken = canvas.text(f"{index + 1}. {move_label(move)}", row.midleft, 15, bold=True)
-        at = row.left + max(72, taken + 12), row.centery
-        canvas.text(f"{move_label(better)} was better", at, 15, theme.MUTED)
+        taken = canvas.text(f"Move {index + 1}: {move_label(move)}", row.midleft, 15, bold=True)
+        at = row.left + max(108, taken + 12), row.centery
+        canvas.text(
+            f"{move_label(better)} was better", at, 15, theme.MUTED, width=row.right - at[0] - 44
+        )
     cut_top(panel, 10)
 
 
@@ -142,6 +144,6 @@ class Commentary:
         box = panels.room_for_values(panel, game)
         for seat, seen in list(values.items())[:1]:
             whom = "you" if seat_label(self.seats[seat], self.seats) == "You" else game.seats[seat]
-            caption = f"What {seen.source} {'saw' if played else 'sees'} for {whom}"
+            caption = f"What {agent_label(seen.source)} {'saw' if played else 'sees'} for {whom}"
             panels.value_table(gui, box, caption, seen, played)
         panels.outlook_chart(gui, panel, game, self.view.log)

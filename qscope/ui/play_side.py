@@ -77,7 +77,7 @@ def draw_side(screen: "PlayScreen", column: FRect) -> None:
     ]:
         tip = "Below 5 it makes some moves at random. From 4 it searches before it moves."
         box = cut_top(column, 40, gap=10)
-        gui.stepped_slider(box, "Level", choices.STRENGTHS, level, screen.set_level, tip)
+        gui.stepped_slider(box, "Champion's level", choices.STRENGTHS, level, screen.set_level, tip)
     if screen.view and screen.view.can_search:
         tip = "Off, it is the bare learner. On, its values guide a search before each move."
         box = cut_top(column, 40, gap=10)

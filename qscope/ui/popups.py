@@ -45,7 +45,7 @@ def draw_menu(gui: Gui, menu: Menu) -> None:
         close()
         menu.choose(value)
 
-    heights = [44 if choice.detail else 30 for choice in menu.choices]
+    heights = [choice.height for choice in menu.choices]
     needs = [max(canvas.width(c.label), canvas.width(c.detail, 13)) for c in menu.choices]
     size = (
         max(menu.anchor.width, min(480, max(needs) + 52)),

@@ -111,6 +111,8 @@ class ReplayList:
             gui.button(cut_right(row, 96, gap=4), Button("Undo delete", self.undo))
         count = "Searching…" if self.searching else counted(len(self.paths), "game")
         gui.canvas.caption(count, row.midleft, row.width)
+        if self.is_filtered and not (self.paths or self.searching):
+            gui.canvas.paragraph("No game matches.", column)
         in_view = []
         for path, box in gui.rows("replays", column, self.paths, ROW_HEIGHT):
             in_view.append(path)

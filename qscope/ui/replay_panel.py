@@ -81,9 +81,9 @@ def _draw_branches(screen: "ReplayScreen", row: FRect, opened: Opened, ply: int)
     following = [entry.move for entry in opened.log[ply : ply + 1]] or [""]
     alike = [branch.line for branch in branches if branch.move == following[0]]
     current = opened.place.line if opened.place.line in alike else next(iter(alike), None)
-    offered = [Choice(line, move_label(move) or "End") for line, move in branches]
+    offered = [Choice(line, move_label(move) or "Setup") for line, move in branches]
     if len(offered) > 4:
-        label = f"{move_label(following[0]) or 'End'}, one of {len(offered)}"
+        label = f"{move_label(following[0]) or 'Setup'}, one of {len(offered)}"
         numbered = [c._replace(label=f"{n}. {c.label}") for n, c in enumerate(offered, 1)]
         gui.dropdown(row, "variation", label, lambda: numbered, current, screen.follow)
         return
@@ -127,7 +127,8 @@ def _draw_values(
             _draw_comparison(screen, box, (recorded[seat], analysed[seat]), played)
         else:
             seen = recorded.get(seat) or analysed[seat]
-            caption = f"What {seen.source} {'saw' if recorded else 'sees'} for {game.seats[seat]}"
+            verb = "saw" if recorded else "sees"
+            caption = f"What {agent_label(seen.source)} {verb} for {game.seats[seat]}"
             panels.value_table(gui, box, caption, seen, played)
         return
     text = "Thinking…" if screen.analyst else "No values were recorded. An agent can analyse it."

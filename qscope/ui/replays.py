@@ -49,6 +49,7 @@ class ReplayScreen(WorkerScreen):
         self.next_move_at: float | None = None  # while it plays by itself
         self.exporting, self.with_values = False, True
         self._plays_at_once = False
+        self._before: tuple[Place | None, int] = None, 0  # to go back to, if this one fails
 
     def call(self, method: str, *arguments: object) -> None:
         if not self.worker.is_alive:
@@ -65,6 +66,10 @@ class ReplayScreen(WorkerScreen):
         self.next_move_at = None
 
     def load(self, place: Place | None, ply: int = 0, playing: bool = False) -> None:
+        if self.opened and not self.failure:
+            self._before = self.opened.place, self.ply
+        elif place == self._before[0]:
+            self._before = None, 0
         if not (place and self.place and place._replace(line=0) == self.place._replace(line=0)):
             self.opened, self.moment, self.analyst = None, None, ""
             self.board.show(None)
@@ -227,7 +232,9 @@ class ReplayScreen(WorkerScreen):
         if self.place and self.games > 1:
             self._draw_collection(cut_top(right, 44, gap=10), self.place.number)
         if self.failure and self.place:
-            self.draw_failure(middle, partial(self.load, self.place._replace(line=0)))
+            self.draw_failure(
+                middle, partial(self.load, *self._before), "This cannot be shown", "Back"
+            )
         elif self.opened and (frame := self.board.frame):
             self._draw_bar(cut_bottom(middle, 112, gap=8))
             players = [(agent_label(name), "") for name in self.opened.summary.players]
@@ -237,6 +244,9 @@ class ReplayScreen(WorkerScreen):
                 self.draw_waiting(middle, "Writing the file")
         elif self.place:
             self.draw_waiting(middle, "Opening the replay")
+        else:
+            hint = "Choose a game from the list."
+            self.gui.canvas.text(hint, middle.center, 16, theme.MUTED, align="centre")
 
     def _draw_empty(self, area: FRect) -> None:
         box, canvas = centred(area, 460, 160), self.gui.canvas

@@ -16,6 +16,7 @@ from qscope.lab.reviewing import Place
 from qscope.lab.worker import PING, Compiling, Problem, Session, Worker
 from qscope.render import theme
 from qscope.render.canvas import centred, cut_bottom, cut_left, cut_right, cut_top
+from qscope.render.words import counted
 from qscope.ui import choices
 from qscope.ui.controls import ROW, Action, Button
 from qscope.ui.popups import Question, Shortcut
@@ -159,23 +160,29 @@ class WorkerScreen(Screen):
         cancel: Action | None = None,
     ) -> None:
         canvas, box = self.gui.canvas, centred(area, 380, 132 + 40 * bool(cancel))
-        canvas.card(box, theme.PANEL, theme.RULE, 12)
+        canvas.card(box, theme.PANEL, theme.DISABLED, 12)
         inner = box.inflate(-44, -36)
         title = "Compiling for your computer" if self.compiled else what
         canvas.text(title, cut_top(inner, 24, gap=6).midleft, 18, bold=True, width=inner.width)
         if cancel:
             self.gui.button(cut_bottom(inner, 32, gap=14), Button("Stop", cancel))
         self.gui.progress(cut_bottom(inner, 6), None)
-        first_time = f"{self.compiled} functions so far. This happens once for each game."
+        first_time = f"{counted(self.compiled, 'function')} so far. Each is compiled only once."
         canvas.paragraph(first_time if self.compiled else note, inner)
 
-    def draw_failure(self, area: FRect, retry: Action) -> None:
+    def draw_failure(
+        self,
+        area: FRect,
+        retry: Action,
+        title: str = "This cannot go on",
+        verb: str = "Start again",
+    ) -> None:
         canvas, traced = self.gui.canvas, "\n" in self.failure
         box = centred(area, min(area.width, 720), 400) if traced else centred(area, 460, 230)
         canvas.card(box, theme.PANEL, theme.ALERT, 12)
         inner = box.inflate(-44, -36)
-        canvas.text("This cannot go on", cut_top(inner, 24, gap=6).midleft, 18, bold=True)
-        self.gui.button(cut_bottom(inner, ROW, gap=8), Button("Start again", retry, primary=True))
+        canvas.text(title, cut_top(inner, 24, gap=6).midleft, 18, bold=True)
+        self.gui.button(cut_bottom(inner, ROW, gap=8), Button(verb, retry, primary=True))
         text = re.sub(r"(?m)^[ ~^]+\n", "", self.failure)  # carets need a fixed-width font
         for line, row in self.gui.rows("failure", inner, canvas.lines(text, inner.width, 15), 21):
             canvas.text(line, row.midleft, 15, width=row.width)

@@ -108,6 +108,12 @@ class Window:
         self.units = 1.0  # layout units in one of the pointer's
         self.gui.redraw_in()
 
+    @property
+    def can_enlarge(self) -> bool:
+        return (
+            min(now / least for now, least in zip(self.native.size, SMALLEST, strict=True)) > 1.06
+        )
+
     def show(self, tab: str) -> None:
         if self.screen is not self.tabs[tab]:
             self.screen.leave()
@@ -142,8 +148,12 @@ class Window:
                 if name != HUMAN:
                     check_agent(name, game)
                 return name
-            self.notify("Your opponent is not at hand, so another takes its seat.")
-            return choices.first_rival(game)
+            rival = choices.first_rival(game)
+            gone = (
+                f"{choices.short_name(name)} is gone" if name else "A saved game starts no program"
+            )
+            self.notify(f"{gone}, so {choices.short_name(rival)} takes that seat.")
+            return rival
 
         self.play.begin(game, [*map(seated, left.seats)], Start(Place(left.path), 2**30, True))
         self.show("Play")

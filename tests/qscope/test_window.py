@@ -422,9 +422,9 @@ def test_a_monkey_raises_nothing(user, capfd, tmp_path, monkeypatch):
 def test_a_game_against_the_champion_is_left_resumed_lost_and_studied(user, tmp_path):
     window, play, replays = user.window, user.window.play, user.window.replays
     user.click("Play tictactoe")
-    user.click("Level", along=0.75)
+    user.click("Champion's level", along=0.75)
     assert play.seats == ["human", "champion:4"]
-    user.click("Level", along=1)
+    user.click("Champion's level", along=1)
     user.move("a2")
     user.until(lambda: len(play.view.log) == 2)
     play.worker.process.kill()

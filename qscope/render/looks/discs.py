@@ -42,7 +42,7 @@ class Discs(BoardLook):
             canvas.disc(self.centre(cell), self.pitch * 0.42, theme.BACKGROUND)
         for column, name in enumerate(() if self.miniature else self.game.move_names):
             at = self.centre(column)[0], self.rack.bottom - 0.2 * self.pitch
-            canvas.text(name, at, 13, theme.mix(theme.RACK, theme.TEXT, 0.75), align="centre")
+            canvas.text(name, at, 13, theme.mix(theme.RACK, theme.WHITE, 0.75), align="centre")
 
     def draw_piece(
         self, canvas: Canvas, centre: Point, seat: int, opacity: float = 1, size: float = 1

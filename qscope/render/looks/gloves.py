@@ -53,7 +53,7 @@ def glove(throw: int, seat: int, pixels: int) -> Surface:
                 _bar(picture, part, 0, theme.GLOVE)
     _bar(picture, (33, 44, 33, 56, 14), 0, theme.GLOVE)  # the thumb grows out of the palm
     cuff = pygame.Rect([round(number * size / 100) for number in (3, 33, 21, 38)])
-    pygame.draw.rect(picture, theme.SLEEVES[seat], cuff, border_radius=size // 18)
+    pygame.draw.rect(picture, theme.ON_DARK.SLEEVES[seat], cuff, border_radius=size // 18)
     return pygame.transform.flip(
         pygame.transform.smoothscale(picture, (pixels, pixels)), bool(seat), False
     )

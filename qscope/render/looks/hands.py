@@ -130,12 +130,12 @@ class Hands(Look):
         slots = columns(strip, int(strip.width // 36), gap=3)
         throws = scene.throws[-len(slots) :]
         for number, slot in enumerate(slots):
-            canvas.fill(slot, theme.BACKGROUND, 6)
+            canvas.fill(slot, theme.CONTROL, 6)
             for seat, throw in enumerate(throws[number] if number < len(throws) else ()):
                 cell = FRect(
                     slot.left, slot.top + seat * slot.height / 2, slot.width, slot.height / 2
                 )
                 won = WINNER[(throws[number][0] - throws[number][1]) % 3] == seat
                 if won:
-                    canvas.fill(cell, theme.mix(theme.BACKGROUND, theme.SLEEVES[seat], 0.35), 6)
-                canvas.picture(glove(throw, seat, canvas.px(28)), cell.center, 1 if won else 0.55)
+                    canvas.fill(cell, theme.mix(theme.CONTROL, theme.SLEEVES[seat], 0.35), 6)
+                canvas.picture(glove(throw, seat, canvas.px(28)), cell.center, 1 if won else 0.7)

@@ -143,7 +143,13 @@ class Tiles(CellLook):
         for cell, kind in enumerate(plan.cells if self.pitch >= LABELLED else ""):
             x, y = self.centre(cell)
             if kind == START:
-                canvas.text("S", (x - self.pitch / 2 + 5, y + self.pitch / 2 - 10), 13, bold=True)
+                canvas.text(
+                    "S",
+                    (x - self.pitch / 2 + 5, y + self.pitch / 2 - 10),
+                    13,
+                    theme.WHITE,
+                    bold=True,
+                )
             elif kind in (GOAL, CLIFF, HOLE) and cell != self.walker:
                 word = {GOAL: "Goal", CLIFF: "Cliff", HOLE: "Hole"}[kind]
                 ink = theme.ON_DARK.TEXT if kind == GOAL else theme.ON_DARK.MUTED
