@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from agents.learner import Learner
+from agents.learner import NEVER
 from agents.registry import learner_name
 from game.errors import QscopeError
 from game.external import External
@@ -28,8 +28,6 @@ from qscope.formats.agent_file import may_write, read_header, save_agent
 from qscope.formats.files import check_writable
 from qscope.lab import library
 from qscope.lab.album import MILESTONES
-from qscope.lab.insight import Oracle
-from qscope.lab.monitor import Monitor, named_curves
 from qscope.lab.training import Plan, game_to_learn, run_training
 
 KEEP_EVERY = 120  # seconds between saves in a long run
@@ -51,32 +49,6 @@ def _interruptions() -> Iterator[list[float]]:
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-
-
-def _monitor(trainee: Learner[Any], paths: list[Path], overwrite: bool) -> Monitor:
-    from qscope.render.export import CURVE_KINDS, kind_of
-
-    for path in paths:
-        kind_of(path, CURVE_KINDS, overwrite)
-        check_writable(path)
-    if isinstance(trainee.game, External):
-        raise QscopeError("--curves needs one of Qscope's own games, to test the agent in.")
-    monitor = Monitor(trainee, Oracle(trainee.game, trainee, trainee.opponent))
-    monitor.take_baseline(seconds=10)
-    return monitor
-
-
-def _write_curves(monitor: Monitor, paths: list[Path], overwrite: bool) -> None:
-    from qscope.render.export import export_curves
-
-    monitor.catch_up()
-    learner = monitor.learner
-    scores, readings = (
-        {n: c.points for n, c in kind.items()} for kind in (monitor.scores, monitor.readings)
-    )
-    curves = named_curves(learner.game, {learner.name: (scores, readings)})
-    for path in paths:
-        export_curves(curves, f"{learner.name} on {learner.game.title}", path, overwrite)
 
 
 def train(
@@ -110,7 +82,11 @@ def train(
         check_writable(out or library.new_agent_path(trainee))
         if out and not (overwrite or (not out.exists() if slim else may_write(trainee, out))):
             raise QscopeError(f"{out} already exists; choose another name, or add --overwrite.")
-        monitor = _monitor(trainee, curves, overwrite) if curves else None
+        chart = None
+        if curves:
+            from qscope.cli.curves import Curves  # it imports pygame
+
+            chart = Curves(trainee, curves, overwrite)
 
         with _interruptions() as interrupted:
             path, saved_at = out, monotonic()
@@ -131,12 +107,14 @@ def train(
                         print(f"Not saved so far. {error}", file=sys.stderr)
                 if trainee.method == "own" and 0 < trainee.steps <= MILESTONES[1]:
                     trainee.pack()  # if it cannot be saved, say so before a long run
-                if monitor:
-                    monitor.work()
+                if chart:
+                    chart.follow(spent)
                 report(spent, f": {trainee.steps:,} moves")
                 return not interrupted
 
-            took = run_training(trainee, budget, carry_on, samples=not slim)
+            took = run_training(
+                trainee, budget, carry_on, not slim, lambda: chart.due if chart else NEVER
+            )
             try:
                 path = keep()
             except QscopeError as error:
@@ -145,8 +123,8 @@ def train(
                 path = library.new_agent_path(trainee)
                 save_agent(trainee, path, slim=slim)
                 raise QscopeError(f"{error} The agent was saved as {path} instead.") from None
-        if monitor and curves:
-            _write_curves(monitor, curves, overwrite)
+        if chart:
+            chart.write()
     name = path.stem if out is None else str(path)
     result = {
         "agent": name,

@@ -88,7 +88,7 @@ def named_curves(
     for run, kinds in runs.items():
         for prefix, curves in zip(prefixes, kinds, strict=True):
             for name, points in curves.items():
-                if points:
+                if points and (prefix or name in titles):
                     found.setdefault(prefix + titles.get(name, name), {})[run] = points
     return found
 
@@ -164,7 +164,7 @@ class Monitor:
         return bool(self._series) or {self._tested_at, self._read_at} != {self.learner.steps}
 
     def catch_up(self) -> None:
-        """Take the last point of every curve."""
+        """Add a point to every curve, now."""
         self._series = []
         self._read()
         self._test(np.inf)

@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Any
 
 from agents.exact.model import write_out
-from agents.learner import Learner
+from agents.learner import NEVER, Learner
 from agents.player import Player
 from agents.registry import learner_name, method_of, runs_code
 from agents.settings import Settings
@@ -154,9 +154,11 @@ def run_training(
     budget: Budget,
     carry_on: Callable[[float], bool] = lambda fraction: True,
     samples: bool = False,
+    due: Callable[[], int] = lambda: NEVER,
 ) -> float:
     """Train until the budget is spent or `carry_on`, told the fraction spent, says no.
 
+    It is asked after each slice, and also when the moves reach those that are `due`.
     Returns the seconds that it took, compilation and any `samples` for its album excluded.
     """
     watch, first = Stopwatch(), learner.steps
@@ -166,7 +168,7 @@ def run_training(
         spent = max(watch.seconds / budget.seconds, done / budget.steps if budget.steps else 1)
         if not carry_on(min(spent, 1.0)) or spent >= 1 or learner.finished:
             break
-        most = budget.steps - done
+        most = min(budget.steps - done, due() - learner.steps)
         if samples:
             keep_sample(learner, learner.album)
             most = min(most, next_milestone(learner.steps) - learner.steps)

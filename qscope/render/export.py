@@ -19,7 +19,7 @@ from qscope.lab.monitor import Points
 from qscope.lab.reviewing import ReviewSession
 from qscope.render import theme
 from qscope.render.canvas import Canvas, columns, cut_top
-from qscope.render.charts import draw_chart, return_span
+from qscope.render.charts import draw_chart, return_span, wants_log_axis
 from qscope.render.overlays import POLICY, VISITS, Q
 from qscope.render.pictures import as_gif, as_png
 from qscope.render.words import percent, plain, reading
@@ -83,6 +83,7 @@ def _curves_as_png(curves: Curves, title: str) -> bytes:
     canvas.surface.fill(theme.PANEL)
     page = canvas.box.inflate(-40, -12)
     canvas.text(title, cut_top(page, 52).midleft, 22, bold=True, width=page.width)
+    log = any(map(wants_log_axis, curves.values()))
     boxes = [box for _ in range(rows) for box in columns(cut_top(page, height, 14), 2, 20)]
     for box, (measure, runs) in zip(boxes, curves.items(), strict=False):
         canvas.text(measure, cut_top(box, 20, gap=4).midleft, 15, bold=True)
@@ -97,6 +98,7 @@ def _curves_as_png(curves: Curves, title: str) -> bytes:
             span=span,
             label=percent if scores else plain if span[0] else reading,
             unit="moves",
+            log=log,
         )
     file = io.BytesIO()
     pygame.image.save(canvas.surface, file, "png")

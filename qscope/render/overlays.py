@@ -180,7 +180,7 @@ def draw_overlay(
         if move in measured:
             size = 0.16 + round(6 * (measured[move] - low) / (top - low or 1)) / 22
             canvas.disc(centre, look.radius * size, overlay.colour(measured[move], top), 0.7)
-        elif values.moves[move].visits == 0 and overlay is not POLICY:
+        elif values.moves[move].visits == 0 and overlay is not POLICY and values.kind != "search":
             untried = True
             _draw_untried(canvas, look, centre, not crowded and look.radius >= ROOMY)
     for move in reversed([move for move in ranked if move in numbered]):

@@ -42,8 +42,8 @@ def test_training_writes_curves_and_keeps_sample_games_that_export(run):
     )
     assert run(line)[0] == 0 and Path("a.png").stat().st_size
     rows = [row.split(",") for row in Path("a.csv").read_text("utf-8-sig").splitlines()]
-    assert [row[2] for row in rows if row[1] == "Score against random"][:: len(rows)] == ["0"]
-    assert ["q-learning", "Score against random", "9000"] in [row[:3] for row in rows]
+    steps = [row[2] for row in rows if row[:2] == ["q-learning", "Score against random"]]
+    assert (steps[0], steps[-1]) == ("0", "9000") and len(steps) > 6
     assert run("replay a.safetensors --number 4 --export last.json")[0] == 0
     assert qscope.load_replay("last.json").title == "After 9,000 moves of learning"
     assert run("replay last.json --export last.txt")[0] == 2

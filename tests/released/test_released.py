@@ -1,6 +1,7 @@
 """Files saved by each released format version must open, whole, for ever. Never rewrite them."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ import pytest
 import qscope
 from game.documents import SHIPPED
 from qscope.formats.replay_file import VERSION
+from qscope.lab.unfinished import recall
+from qscope.ui.preferences import load_preferences, preferences
 
 HERE = Path(__file__).parent
 EXPECTED = json.loads((HERE / "expected.json").read_text())
@@ -44,3 +47,13 @@ def test_a_replay_reads_as_it_did(name, tmp_path):
     assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(
         (HERE / name).read_bytes()
     ) | {"version": VERSION}
+
+
+def test_settings_an_unfinished_game_and_sample_games_open(home):
+    (home / "replays").mkdir(parents=True)
+    for name, folder in (("settings", home), ("unfinished", home), ("go5", home / "replays")):
+        shutil.copy(HERE / "3" / f"{name}.json", folder)
+    load_preferences()
+    assert preferences.model_dump(mode="json") == json.loads((home / "settings.json").read_text())
+    assert qscope.load_replay(recall().path).variation(1).moves == ["b4", "d2"]
+    assert qscope.load_replay(HERE / "3" / "go5-territory-td.safetensors").positions[-1].is_over

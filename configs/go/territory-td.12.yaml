@@ -1,0 +1,5 @@
+version: 1
+games: 32
+batch: 64
+blocks: 3
+looks: 4
