@@ -58,7 +58,7 @@ def export_replay(
         content = (as_sgf if kind == ".sgf" else as_json)(
             replay.until(ply) if ply < last else replay
         )
-    write_atomically(Path(path), content)
+    write_atomically(Path(path), content, overwrite)
 
 
 def _curves_as_csv(curves: Curves) -> bytes:

@@ -19,6 +19,6 @@ def export_lesson(
     pairs = ([folder / f"{stem}.png", folder / f"{stem}.csv"] for stem in stems)
     with explained("read", folder):
         paths = next(pair for pair in pairs if not any(path.exists() for path in pair))
-    write_atomically(paths[0], lesson_picture(lesson, outcomes, changes))
-    write_atomically(paths[1], as_csv([figure.title for figure in lesson.figures], outcomes))
+    write_atomically(paths[0], lesson_picture(lesson, outcomes, changes), replace=False)
+    write_atomically(paths[1], as_csv([figure.title for figure in lesson.figures], outcomes), False)
     return paths

@@ -10,7 +10,7 @@ from agents.settings import Knob
 from game.chance import fresh_seed
 from game.documents import SHIPPED, read_limited
 from game.errors import QscopeError
-from qscope.formats.files import free_path, home, write_atomically
+from qscope.formats.files import home, write_new
 from qscope.formats.lesson_file import (
     MOST_BYTES,
     SUFFIX,
@@ -123,8 +123,8 @@ class LessonScreen(WorkerScreen):
 
     def copy(self) -> None:
         if self.lesson:
-            path = free_path(lessons_folder(), f"my-{self.lesson.name}", SUFFIX)
-            write_atomically(path, read_limited(self.lesson.path, MOST_BYTES))
+            content = read_limited(self.lesson.path, MOST_BYTES)
+            path = write_new(lessons_folder(), f"my-{self.lesson.name}", SUFFIX, content)
             self.enter()
             self.load(path)
             self.window.notify(f"Edit {path}, then click it in the list to run it again.")

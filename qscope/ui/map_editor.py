@@ -90,7 +90,7 @@ class MapEditor:
             ".yaml",
         )
         plan = replace(game.plan, name=path.stem)
-        write_atomically(path, plan.text().encode())
+        write_atomically(path, plan.text().encode(), replace=self.path is not None)
         self.path = path
         self.changed(Grid(plan, str(path)))
         return path
