@@ -1,12 +1,12 @@
 version: 1
 seconds: 30
 epsilon: 0.2
-lam: 0.8
+lam: 0.7
 gamma: 0.99
 filters: 128
 hidden: 32
 muon: true
 alpha: 0.004
-opening: 12
+opening: 8
 games: 512
 decay_steps: 1000000
