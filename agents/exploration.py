@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from game.chance import below, uniform
-from game.compiled import Doubles, Flags, Floats, Ints, inline, kernel
+from game.compiled import Doubles, Flags, Floats, Ints, inline, inner, kernel
 
 
 class Exploration(NamedTuple):
@@ -29,7 +29,7 @@ def falling(epsilon: float, explore_steps: int, step: int) -> float:
     return 1.0 + (epsilon - 1.0) * step / explore_steps
 
 
-@inline
+@inner
 def best_of(values: Floats, moves: Ints, count: int) -> float:
     """The highest value among the first `count` of `moves`."""
     best = values[moves[0]]
@@ -55,7 +55,7 @@ def epsilon_greedy(
     return moves[below(rng, ties)], False
 
 
-@inline
+@inner
 def fill_chances(
     values: Floats,
     visits: NDArray[Any],
@@ -117,7 +117,7 @@ def choose(
     return move, values[move] < best_of(values, moves, count)
 
 
-@inline
+@inner
 def list_marked(considered: Flags, moves: Ints) -> int:
     count = 0
     for move in range(len(considered)):

@@ -11,7 +11,7 @@ import numpy as np
 
 from agents.exploration import list_marked
 from agents.mcts import UNPROVEN, Tree, add_node, prove
-from game.compiled import Flags, Floats, Ints, inline, kernel
+from game.compiled import Flags, Floats, Ints, inner, kernel
 from game.rules import OVER, TO_MOVE, Rules, copy_state, view_of
 
 
@@ -22,7 +22,7 @@ class Guide(NamedTuple):
     caution: float = 0.1  # a policy's untried move is taken to be this much worse than its parent
 
 
-@inline
+@inner
 def _select(tree: Tree, guide: Guide, parent: int) -> int:
     node = tree.nodes[parent]
     bonus, best, best_score = guide.curiosity * math.sqrt(node["visits"]), node["first"], -math.inf
@@ -38,7 +38,7 @@ def _select(tree: Tree, guide: Guide, parent: int) -> int:
     return int(best)
 
 
-@inline
+@inner
 def descend(rules: Rules, tree: Tree, guide: Guide, root: Ints, path: Ints) -> int:
     """Walk to a leaf, which is left in `tree.state`. Returns its depth.
 
@@ -63,7 +63,7 @@ def descend(rules: Rules, tree: Tree, guide: Guide, root: Ints, path: Ints) -> i
             leaf["proven"] = round(reward * view_of(leaf["seat"]))
 
 
-@inline
+@inner
 def expand(
     tree: Tree, guide: Guide, leaf: int, moves: Ints, liking: Floats, value: float, by_q: bool
 ) -> None:
@@ -85,7 +85,7 @@ def expand(
         tree.nodes[index]["prior"] /= total
 
 
-@inline
+@inner
 def back_up(tree: Tree, path: Ints, depth: int) -> None:
     leaf = tree.nodes[path[depth]]
     proven = leaf["proven"] != UNPROVEN

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from agents.player import Assessment, Player
 from game.base import Game
 from game.chance import below, draw_seed
-from game.compiled import Floats, Ints, inline, kernel
+from game.compiled import Floats, Ints, inline, inner, kernel
 from game.rules import CHANCE, OVER, TO_MOVE, Rules, copy_state, joint_move, view_of
 
 MAX_SIMULATIONS = 1_000_000
@@ -54,7 +54,7 @@ class Tree(NamedTuple):
     horizon: int  # a simulation plays at most this many moves
 
 
-@inline
+@inner
 def add_node(tree: Tree, move: int, seat: int) -> None:
     node = tree.nodes[tree.size[0]]
     node["total"] = node["visits"] = node["first"] = node["count"] = node["prior"] = 0
@@ -62,7 +62,7 @@ def add_node(tree: Tree, move: int, seat: int) -> None:
     tree.size[0] += 1
 
 
-@inline
+@inner
 def _expand(rules: Rules, tree: Tree, parent: int, seat: int, rng: Ints) -> None:
     moves = tree.scratch
     count = rules.sensible_moves(tree.state, moves)
@@ -74,7 +74,7 @@ def _expand(rules: Rules, tree: Tree, parent: int, seat: int, rng: Ints) -> None
             moves[index] = moves[left - 1]
 
 
-@inline
+@inner
 def _select(tree: Tree, parent: int) -> int:
     node = tree.nodes[parent]
     scale = 1.0 if tree.exact else max(1.0, abs(node["total"]) / (node["visits"] + 1))  # of returns
@@ -92,7 +92,7 @@ def _select(tree: Tree, parent: int) -> int:
     return int(best)
 
 
-@inline
+@inner
 def prove(tree: Tree, parent: int) -> bool:
     """A node is proven once a child is a proven win, or every child is proven."""
     node = tree.nodes[parent]
@@ -108,7 +108,7 @@ def prove(tree: Tree, parent: int) -> bool:
     return True
 
 
-@inline
+@inner
 def _play(rules: Rules, tree: Tree, move: int, seat: int, rng: Ints) -> float:
     if tree.simultaneous:
         other = rules.random_move(tree.state, tree.scratch, rng)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from agents.table import Arrays
 from game.base import Game
 from game.chance import below, draw_seed
-from game.compiled import Flags, Floats, Ints, inline, kernel
+from game.compiled import Flags, Floats, Ints, inline, inner, kernel
 from game.position import Position
 from game.rules import (
     CHANCE,
@@ -49,13 +49,13 @@ class Lanes(NamedTuple):
     move_cap: int
 
 
-@inline
+@inner
 def shaped(rules: Rules, state: Ints, reward: float, margin: float) -> float:
     """A reward, of which the share `margin` is for the score if the game is over."""
     return reward + margin * (rules.margin(state) - reward) if margin and state[OVER] else reward
 
 
-@inline
+@inner
 def apply(rules: Rules, lanes: Lanes, lane: int, move: int, margin: float) -> float:
     """Play a move. Returns the first player's `shaped` reward."""
     state = lanes.states[lane]
@@ -72,7 +72,7 @@ def note_ending(lanes: Lanes, lane: int) -> None:
     lanes.ended[RETURNS] += lanes.totals[lane]
 
 
-@inline
+@inner
 def close_step(lanes: Lanes, lane: int, both_seats: bool) -> float:
     """End a step. Returns the factor for the next state's value: 1, −1, or 0 if the game is over.
 
@@ -89,14 +89,14 @@ def close_step(lanes: Lanes, lane: int, both_seats: bool) -> float:
     return 1.0 if lanes.seats[lane] == mover else -1.0
 
 
-@inline
+@inner
 def _reset(rules: Rules, lanes: Lanes, lane: int) -> None:
     start(rules, lanes.states[lane])
     lanes.states[lane, CHANCE] = lanes.seeds[lane]
     lanes.totals[lane] = 0.0
 
 
-@inline
+@inner
 def begin(rules: Rules, lanes: Lanes, lane: int, opening: int) -> None:
     """Start a game. Half of them start with up to `opening` random moves."""
     state = lanes.states[lane]

@@ -8,7 +8,7 @@ from agents.player import Assessment
 from agents.settings import LEARNED, Settings, choice
 from agents.table import Arrays
 from game.base import Game
-from game.compiled import Floats, Ints, inline, kernel
+from game.compiled import Floats, Ints, inner, kernel
 
 
 class PredictionSettings(Settings):
@@ -46,7 +46,7 @@ class Odds(NamedTuple):
         return Assessment(considered, self.rows[found] * considered)
 
 
-@inline
+@inner
 def odds_row(odds: Odds, key: int) -> int:
     row = np.searchsorted(odds.keys, key)
     return int(row) if row < len(odds.keys) and odds.keys[row] == key else len(odds.keys)

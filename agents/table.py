@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from game.base import Game
 from game.chance import scramble
-from game.compiled import Floats, Ints, inline, kernel
+from game.compiled import Floats, Ints, inline, inner, kernel
 from game.rules import Rules
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -54,7 +54,7 @@ def sized_table(rows: int, width: int, moves: int, start: float = 0.0) -> Table:
     )
 
 
-@inline
+@inner
 def _locate(table: Table, key: int) -> tuple[np.int64, int]:
     """A key's tag, and the first row in which it may live."""
     bits = scramble(key ^ 0x51AB1E5EED)
@@ -74,7 +74,7 @@ def find(table: Table, key: int) -> int:
     return MISSING
 
 
-@inline
+@inner
 def holds(table: Table, row: int, key: int) -> bool:
     return bool(table.tags[row] == _locate(table, key)[0])
 

@@ -12,7 +12,7 @@ import numpy as np
 from agents.settings import DiscountSettings, Settings, choice, discount_setting, setting
 from agents.td.updates import RUNAWAY, td_update
 from game.chance import below, make_rng, uniform
-from game.compiled import Doubles, Ints, inline, kernel
+from game.compiled import Doubles, Ints, inner, kernel
 
 S = TypeVar("S", bound=Settings)
 RUNNING_AWAY = 20  # values this many times their first size are diverging
@@ -59,7 +59,7 @@ STAR = np.block([[2 * np.eye(6), np.zeros((6, 1)), np.ones((6, 1))], [np.zeros(6
 DASHED, SOLID = range(2)
 
 
-@inline
+@inner
 def _dot(features: Doubles, weights: Doubles) -> float:
     total = 0.0
     for index in range(len(weights)):

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
+from numba.core.registry import CPUDispatcher
 from numba.extending import models, overload_method, register_model, typeof_impl
 from numpy.typing import NDArray
 
@@ -24,7 +25,7 @@ ROOT = Path(__file__).parent.parent
 
 # Kernels never allocate, so they can do without numba's reference counting (`_nrt`), which would
 # otherwise cost more than a whole move of a small game.
-OPTIONS = {"_nrt": False, "error_model": "numpy"}
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 @cache
@@ -61,6 +62,18 @@ def threaded(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """Like `kernel`, for a helper whose code is merged into each kernel that calls it."""
     return _compile(function, forceinline=True)
+
+
+class _Inner(CPUDispatcher):  # type: ignore[misc]
+    def __call__(self, *arguments: object) -> None:
+        raise TypeError(f"Only a kernel can call {self.__name__}; make it `inline`.")
+
+
+def inner(function: Function) -> Function:
+    """Like `inline`, for a helper that Python never calls. It compiles much sooner."""
+    compiled: Any = _compile(function, forceinline=True, no_cpython_wrapper=True)
+    compiled.__class__ = _Inner  # numba itself would jump to the missing wrapper, and crash
+    return cast(Function, compiled)
 
 
 class _TupleWithMethods(numba.types.NamedTuple):  # type: ignore[misc]

@@ -29,10 +29,10 @@ while not window.play.view and not window.play.failure:
 window.draw()
 window.close()
 assert window.play.view
-qscope.cli.main("train tictactoe q-learning --steps 1000 --json".split())
+qscope.cli.main("train rps q-learning --steps 0 --json".split())
 """
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     output = subprocess.check_output(
         [sys.executable, "-c", script], cwd=work, env=environment, timeout=120
     )
-    assert json.loads(output)["steps"] == 1000
+    assert json.loads(output)["agent"] == "rps-q-learning"

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.table import MISSING, Table, claim, find
-from game.compiled import Doubles, Floats, Ints, inline, kernel
+from game.compiled import Doubles, Floats, Ints, inner, kernel
 from game.rps import payoff, throw_at
 
 OWN, OTHER, BOTH = range(3)  # whose throws a context holds
@@ -62,20 +62,20 @@ def make_mind(table: Table) -> Mind:
     return mind
 
 
-@inline
+@inner
 def _luck(keep: float, throws: int) -> float:
     """The standard deviation of a record that is only luck."""
     count = throws if keep == 1 else (1 - keep ** (2 * throws)) / (1 - keep**2)
     return SPREAD * math.sqrt(max(count, 1))
 
 
-@inline
+@inner
 def _score(throws: Ints, other: int, keep: float, records: Doubles) -> None:
     for index, throw in enumerate(throws):
         records[index] = keep * records[index] + (throw != ABSTAINS) * payoff(throw, other)
 
 
-@inline
+@inner
 def _learn(mind: Mind, own: int, other: int) -> None:
     for number, keep in enumerate(KEEPS):
         _score(mind.advice, other, keep, mind.records[number])
@@ -93,7 +93,7 @@ def _learn(mind: Mind, own: int, other: int) -> None:
             mind.table.uses[row] += 1
 
 
-@inline
+@inner
 def _best(values: Doubles | Floats) -> int:
     best = 0
     for index in range(1, len(values)):
@@ -101,7 +101,7 @@ def _best(values: Doubles | Floats) -> int:
     return best
 
 
-@inline
+@inner
 def _advise(mind: Mind, state: Ints, seat: int, ply: int) -> None:
     """A context that is new to it takes the advice of the next shorter one."""
     for whose in range(3):
@@ -123,7 +123,7 @@ def _advise(mind: Mind, state: Ints, seat: int, ply: int) -> None:
                     )
 
 
-@inline
+@inner
 def _plan(mind: Mind, ply: int, votes: Doubles) -> None:
     for number, keep in enumerate(KEEPS):
         luck, scores = _luck(keep, ply), votes[3:]
@@ -141,7 +141,7 @@ def _plan(mind: Mind, ply: int, votes: Doubles) -> None:
         mind.leaders[2 * number] = mind.leaders[2 * number + 1] = leader
 
 
-@inline
+@inner
 def _decide(mind: Mind, ply: int, boldness: float) -> None:
     """Losses on its planned throws raise the bar, so an opponent who outwits it gains little."""
     status, chosen = mind.status, 0

@@ -20,8 +20,8 @@ class Dense(nn.Module):
         first: list[nn.Module]
         if filters:
             side = min(PATCH, rows, columns)
-            first = [nn.Conv2d(game.planes, filters, side), nn.ReLU(inplace=True), _Flatten()]
             width = filters * (rows + 1 - side) * (columns + 1 - side)
+            first = [_Patches(game.planes, filters, side), nn.ReLU(inplace=True), _Rows(width)]
         else:
             first = [_Flatten(), nn.Linear(game.planes * rows * columns, hidden), nn.ReLU()]
             width = hidden
@@ -101,6 +101,26 @@ def half_precision(planes: Tensor, wanted: bool) -> AbstractContextManager[objec
         if wanted and _has_bfloat16(device)
         else nullcontext()
     )
+
+
+class _Patches(nn.Conv2d):
+    """A row for each patch, by a product of matrices: torch's convolution is slow on few planes."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        side = self.kernel_size[0]
+        patches = input.permute(0, 2, 3, 1).unfold(1, side, 1).unfold(2, side, 1)
+        weights = self.weight.permute(0, 2, 3, 1).flatten(1)
+        rows = patches.permute(0, 1, 2, 4, 5, 3).reshape(-1, weights.shape[1])
+        return nn.functional.linear(rows, weights, self.bias)
+
+
+class _Rows(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.width = width
+
+    def forward(self, patches: Tensor) -> Tensor:
+        return patches.view(-1, self.width)
 
 
 class _Flatten(nn.Module):

@@ -6,7 +6,7 @@ import numpy as np
 
 from agents.exact.proof import DRAW, NO, UNDECIDED, WIN, YES, Lore
 from game.boards import has_run, ones
-from game.compiled import Ints, inline, kernel
+from game.compiled import Ints, inline, inner, kernel
 from game.connect4 import COLUMNS, DISCS, ROWS, STRIDE
 from game.documents import SHIPPED
 from game.rules import PLY, TO_MOVE, Rules
@@ -22,7 +22,7 @@ ODD_ROWS = BOTTOM * 0b010101  # counting from 1 at the bottom
 CENTRE_FIRST = (3, 2, 4, 1, 5, 0, 6)
 
 
-@inline
+@inner
 def _threats(own: int, taken: int) -> int:
     """The empty cells that would complete a four."""
     cells = own << 1 & own << 2 & own << 3
@@ -32,12 +32,12 @@ def _threats(own: int, taken: int) -> int:
     return cells & BOARD & ~taken
 
 
-@inline
+@inner
 def _playable(taken: int) -> int:
     return taken + BOTTOM & BOARD
 
 
-@inline
+@inner
 def _safe_cells(other: int, taken: int) -> int:
     """The playable cells after which the other player cannot win at once."""
     threats = _threats(other, taken)
@@ -47,13 +47,13 @@ def _safe_cells(other: int, taken: int) -> int:
     return (forced or _playable(taken)) & ~(threats >> 1)
 
 
-@inline
+@inner
 def _rows_of_four(cells: int) -> int:
     """The left ends of the horizontal fours."""
     return cells & cells >> STRIDE & cells >> 2 * STRIDE & cells >> 3 * STRIDE
 
 
-@inline
+@inner
 def _ceiling(first: int, taken: int) -> int:
     """The most that the first player, to move, can get against a pairing strategy.
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from agents.player import Player
 from agents.prediction import Odds
 from game.base import Game
-from game.compiled import Doubles, Flags, Ints, inline, kernel
+from game.compiled import Doubles, Flags, Ints, inner, kernel
 from game.errors import QscopeError
 from game.rules import OVER, PLY, TO_MOVE
 
@@ -108,7 +108,7 @@ def write_out(player: Player, game: Game) -> Odds:
     )
 
 
-@inline
+@inner
 def look_ahead(outcomes: NDArray[Any], values: Doubles, gamma: float) -> float:
     """Q(s,a) = Σ p·(r + γ·V(s′)) over the outcomes of one move."""
     total = 0.0
@@ -118,7 +118,7 @@ def look_ahead(outcomes: NDArray[Any], values: Doubles, gamma: float) -> float:
     return total
 
 
-@inline
+@inner
 def back_up(
     model: Model, state: int, values: Doubles, gamma: float, policy: Doubles, q: Doubles
 ) -> tuple[float, float]:

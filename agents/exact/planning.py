@@ -16,7 +16,7 @@ from agents.prediction import Odds, PredictionSettings
 from agents.settings import DiscountSettings, setting
 from agents.table import Arrays, make_table
 from game.base import Game
-from game.compiled import Doubles, Floats, Ints, inline, kernel
+from game.compiled import Doubles, Floats, Ints, inner, kernel
 from game.errors import QscopeError
 from game.position import Position
 
@@ -58,7 +58,7 @@ class Plan(NamedTuple):
     log: Doubles
 
 
-@inline
+@inner
 def _make_greedy(plan: Plan, model: Model, state: int, best: float) -> None:
     """Share the probability among the best moves."""
     ties, least = 0, best - 1e-9 * abs(best)
@@ -69,7 +69,7 @@ def _make_greedy(plan: Plan, model: Model, state: int, best: float) -> None:
         plan.policy[state, move] /= ties
 
 
-@inline
+@inner
 def _end_sweep(plan: Plan, tolerance: float, sweeps: int) -> None:
     """`sweeps` is the most that an evaluation takes, or 0 if the policy is never improved."""
     cursor, log = plan.cursor, plan.log

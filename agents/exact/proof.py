@@ -12,7 +12,7 @@ import numpy as np
 
 from game.base import Game
 from game.chance import scramble
-from game.compiled import Ints, expose_methods, inline, kernel
+from game.compiled import Ints, expose_methods, inner, kernel
 from game.rules import OVER, TO_MOVE, NoParameters, Rules, copy_state, view_of
 
 LOSS, DRAW, WIN = -1, 0, 1
@@ -68,17 +68,17 @@ class Stack(NamedTuple):
     memory: Ints  # in pairs: the costliest answer to land there, and the latest
 
 
-@inline
+@inner
 def _answer_bit(goal: int, answer: int) -> int:
     return 1 << 2 * goal + (answer == YES)
 
 
-@inline
+@inner
 def _pair(memory: Ints, hashed: int) -> int:
     return 2 * (hashed & len(memory) // 2 - 1)
 
 
-@inline
+@inner
 def _recall(memory: Ints, hashed: int, goal: int) -> int:
     first = _pair(memory, hashed)
     for entry in (memory[first], memory[first + 1]):
@@ -90,7 +90,7 @@ def _recall(memory: Ints, hashed: int, goal: int) -> int:
     return UNDECIDED
 
 
-@inline
+@inner
 def _remember(memory: Ints, hashed: int, goal: int, answer: int, nodes: int) -> None:
     first, effort = _pair(memory, hashed), 0
     while nodes:
@@ -103,7 +103,7 @@ def _remember(memory: Ints, hashed: int, goal: int, answer: int, nodes: int) -> 
         memory[first + (effort < kept >> EFFORT_SHIFT & 63)] = entry
 
 
-@inline
+@inner
 def _open(rules: Rules, lore: Lore, stack: Stack, depth: int, nodes: int) -> int:
     """The answer for the unfinished state at `depth`, or UNDECIDED with its moves listed."""
     state, frame = stack.states[depth], stack.frames[depth]

@@ -8,12 +8,12 @@ from agents.exact.model import Model, list_states
 from agents.learner import Learner
 from agents.td.returns import STEP, Steps, n_step_returns
 from game.chance import uniform
-from game.compiled import Doubles, Ints, inline, kernel
+from game.compiled import Doubles, Ints, inner, kernel
 
 MOST_STARTS = 50
 
 
-@inline
+@inner
 def _walk(model: Model, odds: Doubles, values: Doubles, state: int, steps: Steps, rng: Ints) -> int:
     """Fill `steps` from `state` until the episode ends or they are full. Says how many."""
     for t in range(len(steps)):

@@ -20,7 +20,7 @@ from agents.td.updates import (
     note,
     td_update,
 )
-from game.compiled import Doubles, Flags, Floats, Ints, inline, kernel
+from game.compiled import Doubles, Flags, Floats, Ints, inner, kernel
 from game.rules import PLY, Rules, view_of
 
 # What stands for the value of s′
@@ -52,7 +52,7 @@ class Run(NamedTuple):
     log: Doubles
 
 
-@inline
+@inner
 def _arrive(rules: Rules, run: Run, lanes: Lanes, lane: int) -> tuple[Spot, int]:
     """The spot of the lane's state, and how many sensible moves are now listed in the scratch."""
     key = rules.key(lanes.states[lane], lanes.seats[lane])
@@ -60,13 +60,13 @@ def _arrive(rules: Rules, run: Run, lanes: Lanes, lane: int) -> tuple[Spot, int]
     return (claim(run.values.table, key), key), count
 
 
-@inline
+@inner
 def _exploring(habits: Habits, step: int) -> Exploration:
     epsilon = falling(habits.epsilon, habits.explore_steps, step)
     return Exploration(epsilon, habits.temperature, habits.bonus, habits.looks_at == STATE)
 
 
-@inline
+@inner
 def _choose(
     run: Run, habits: Habits, lanes: Lanes, spot: Spot, count: int, step: int
 ) -> tuple[int, bool]:
@@ -78,7 +78,7 @@ def _choose(
     return choose(liking, visits, lanes.scratch, count, way, run.chances, lanes.rng)
 
 
-@inline
+@inner
 def _take_turn(
     run: Run, habits: Habits, lanes: Lanes, lane: int, spot: Spot, count: int, step: int
 ) -> int:
@@ -92,7 +92,7 @@ def _take_turn(
     return int(move)
 
 
-@inline
+@inner
 def _look_ahead(
     run: Run, habits: Habits, lanes: Lanes, lane: int, spot: Spot, count: int, step: int
 ) -> float:
@@ -113,7 +113,7 @@ def _look_ahead(
     return mean
 
 
-@inline
+@inner
 def _learn(
     run: Run,
     habits: Habits,

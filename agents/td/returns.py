@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from game.compiled import Doubles, inline, kernel
+from game.compiled import Doubles, inline, inner, kernel
 
 # One move of an episode. Rewards and values are as its mover sees them.
 STEP = np.dtype(
@@ -28,7 +28,7 @@ OMEGA_MEMORY = 5000  # the covariance is a mean over about this many latest move
 SHRINKAGE = 0.1  # it is pulled this far towards its diagonal, or it could not be inverted
 
 
-@inline
+@inner
 def discounted(steps: Steps, gamma: float) -> tuple[float, float]:
     """The discounted sum of the rewards, and the factor for the last `ahead`, both with signs."""
     rewards, factor = steps[0]["reward"], 1.0
@@ -60,7 +60,7 @@ def lambda_blend(estimate: float, following: float, lam: float) -> float:
     return (1 - lam) * estimate + lam * following
 
 
-@inline
+@inner
 def _normalise(weights: Doubles) -> None:
     total = 0.0
     for weight in weights:

@@ -17,7 +17,7 @@ from agents.td.returns import (
     omega_weights,
 )
 from agents.values import Update
-from game.compiled import Doubles, Ints, inline, kernel
+from game.compiled import Doubles, Ints, inline, inner, kernel
 
 ONE_STEP, N_STEPS, EPISODE, TRACES = range(4)
 WEIGHTINGS = ("lambda", "gamma", "omega")
@@ -72,7 +72,7 @@ def td_update(old: float, reward: float, ahead: float, alpha: float, gamma: floa
     return Update(reward, ahead, target, delta, old, old + alpha * delta, alpha, gamma)
 
 
-@inline
+@inner
 def note(log: Doubles, lane: int, update: Update, first: int, last: int) -> None:
     log[ERROR_SUM] += abs(update.delta)
     log[ERROR_COUNT] += 1
@@ -92,12 +92,12 @@ def mean_error(log: Doubles, steps: int) -> dict[str, float]:
     return {"td_error": total / count}
 
 
-@inline
+@inner
 def _value(values: Estimates, step: np.void) -> float:
     return np.float64(values.read((step["row"], step["key"]), step["column"]))
 
 
-@inline
+@inner
 def _change(values: Estimates, step: np.void, amount: float, offline: bool) -> None:
     if offline:
         step["held"] += amount
@@ -105,7 +105,7 @@ def _change(values: Estimates, step: np.void, amount: float, offline: bool) -> N
         values.nudge((step["row"], step["key"]), step["column"], amount)
 
 
-@inline
+@inner
 def _learn_n_steps(
     values: Estimates, rule: Rule, steps: Steps, span: Ints, ended: bool, lane: int, log: Doubles
 ) -> None:
@@ -121,7 +121,7 @@ def _learn_n_steps(
         span[OLDEST] += 1
 
 
-@inline
+@inner
 def _learn_traces(
     values: Estimates, rule: Rule, steps: Steps, span: Ints, lane: int, log: Doubles
 ) -> None:
@@ -141,13 +141,13 @@ def _learn_traces(
         log[5] = _value(values, now)  # an earlier visit's trace may have added to the change
 
 
-@inline
+@inner
 def omega_returns(steps: Steps, gamma: float, whole: float, returns: Doubles) -> None:
     n_step_returns(steps, gamma, returns)
     returns[-1] = whole
 
 
-@inline
+@inner
 def _learn_episode(
     values: Estimates, rule: Rule, steps: Steps, memory: Memory, lane: int, log: Doubles
 ) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.base import Game
-from game.compiled import Flags, Floats, Ints, Planes, inline, kernel
+from game.compiled import Flags, Floats, Ints, Planes, inner, kernel
 from game.go_rules import COLOUR, HEAD, MOVE, REACH, STONES, GoRules
 from game.rules import EMPTY, FIRST, LAST_CELL, NO_CELL, SECOND, TO_MOVE, copy_state
 
@@ -33,7 +33,7 @@ def make_room(game: Game) -> Room:
     return Room(lists, np.zeros(KEPT + 1, np.int64), game.start().state)
 
 
-@inline
+@inner
 def _note(listed: Ints, point: int) -> None:
     known = listed[0] == KEPT
     for slot in range(1, listed[0] + 1):
@@ -43,7 +43,7 @@ def _note(listed: Ints, point: int) -> None:
         listed[listed[0]] = point
 
 
-@inline
+@inner
 def _liberties_after(rules: GoRules, state: Ints, room: Room, point: int, colour: int) -> int:
     """Up to KEPT. Of the stones that it would capture, only those that it touches count."""
     room.found[0] = 0

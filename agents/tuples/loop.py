@@ -15,7 +15,7 @@ from agents.table import Table, claim, count_visit
 from agents.td.returns import lambda_blend
 from agents.td.updates import FRESH, PARTS, note, td_update
 from agents.tuples.values import Indices, Net, Reader, look_at, score_moves, squash
-from game.compiled import Doubles, Floats, Ints, inline, kernel, threaded
+from game.compiled import Doubles, Floats, Ints, inner, kernel, threaded
 from game.rules import OVER, PLY, Rules, copy_state, view_of
 
 MOVE = np.dtype(
@@ -68,7 +68,7 @@ class Games(NamedTuple):
     log: Doubles
 
 
-@inline
+@inner
 def _take_turn(
     rules: Rules, shared: Shared, games: Games, rates: Rates, lanes: Lanes, lane: int, step: int
 ) -> int:
@@ -92,7 +92,7 @@ def _take_turn(
     return move
 
 
-@inline
+@inner
 def _value(weights: Floats, picked: Indices) -> float:
     total = np.float32(0)
     for index in picked:
@@ -129,7 +129,7 @@ def _learn_game(shared: Shared, games: Games, rates: Rates, lane: int, step: int
     games.counts[lane] = 0
 
 
-@inline
+@inner
 def _end_turn(
     shared: Shared,
     games: Games,

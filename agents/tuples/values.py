@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from agents.practice import shaped
 from agents.tuples.layout import Layout
 from game.base import Game
-from game.compiled import Floats, Ints, inline, kernel
+from game.compiled import Floats, Ints, inner, kernel
 from game.rules import OVER, TO_MOVE, Rules, copy_state, view_of
 
 Indices = NDArray[np.uint32]
@@ -66,13 +66,13 @@ def make_reader(game: Game, layout: Layout) -> Reader:
     )
 
 
-@inline
+@inner
 def _shift(net: Net, cell: int, change: int, indices: Indices) -> None:
     for use in range(net.firsts[cell], net.firsts[cell + 1]):
         indices[net.tuples[use]] += np.uint32(change) * net.digits[use]
 
 
-@inline
+@inner
 def look_at(rules: Rules, net: Net, reader: Reader, state: Ints) -> None:
     """Bring `picked` up to date with this board."""
     for cell in range(len(reader.kinds)):
@@ -109,7 +109,7 @@ def score_moves(
         reader.q[move] = squash(total)
 
 
-@inline
+@inner
 def squash(total: np.float32) -> float:
     """tanh, by one exponential, which is quicker."""
     return 1 - 2 / (1 + math.exp(2 * min(float(total), 20.0)))

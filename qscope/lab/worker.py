@@ -9,7 +9,7 @@ import os
 import signal
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
@@ -21,6 +21,7 @@ from game.errors import QscopeError
 from qscope.lab.compiling import on_compile
 
 LAST_WORDS = 5.0  # seconds
+COLLECT_AFTER = 50_000  # new objects; at the usual 700, collecting is a tenth of compiling
 OPEN = "open"
 PING = "ping"  # is answered with None, between two pieces of work
 
@@ -145,6 +146,7 @@ def _serve(pipe: Any) -> None:
     os.environ["OMP_NUM_THREADS"] = str(max(1, min(4, (os.cpu_count() or 2) // 2)))
     # torch's caches of code for each shape of batch would otherwise grow from run to run.
     os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"] = os.environ["LRU_CACHE_CAPACITY"] = "96"
+    gc.set_threshold(COLLECT_AFTER)
     host = _Host(pipe)
     with on_compile(host.count_compiled):
         host.run()
@@ -226,10 +228,13 @@ class Worker:
             ending.start()
             self._endings = [*filter(threading.Thread.is_alive, self._endings), ending]
 
-    def stop(self) -> None:
-        """Let the session close, and leave no process behind."""
-        self.abandon(patience=3.0)
-        for ending in self._endings:
+
+def stop_all(workers: Sequence[Worker]) -> None:
+    """Let their sessions close, all at once, and leave no process behind."""
+    for worker in workers:
+        worker.abandon(patience=3.0)
+    for worker in workers:
+        for ending in worker._endings:
             ending.join()
 
 

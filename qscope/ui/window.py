@@ -20,7 +20,7 @@ from qscope.lab.playing import Start
 from qscope.lab.reviewing import Place
 from qscope.lab.seating import HUMAN
 from qscope.lab.unfinished import Unfinished
-from qscope.lab.worker import Worker
+from qscope.lab.worker import Worker, stop_all
 from qscope.render import theme
 from qscope.render.canvas import Canvas, Point, cut_top
 from qscope.render.picture import icon
@@ -302,8 +302,7 @@ class Window:
 
     def close(self) -> None:
         save_preferences()
-        for screen in self.worker_screens:
-            screen.worker.stop()
+        stop_all([screen.worker for screen in self.worker_screens])
         self.native.destroy()
         pygame.display.quit()
 

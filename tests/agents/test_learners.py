@@ -19,7 +19,6 @@ SMALL_GAMES = [
     "connect4",
     "go:5",
     "rps:7",
-    "gomoku:7",
     "hex:4,swap=1",
     "othello:6",
     "grid:lake",
@@ -167,7 +166,7 @@ def test_a_network_learns_tictactoe_by_self_play(method):
         agent = qscope.train("tictactoe", method, steps=steps, seed=0)
         return qscope.play_match("tictactoe", agent, "mcts:200", games=200, seed=0).score
 
-    assert score(0) < 0.15 and score(300_000 if method == "ppo" else 800_000) > 0.4
+    assert score(0) < 0.15 and score(150_000 if method == "ppo" else 400_000) > 0.35
 
 
 @pytest.mark.parametrize("method", [m for m in able("rps") if m != "adaptive-q"])

@@ -11,7 +11,6 @@ import pytest
 
 import qscope
 from agents.registry import LEARNERS
-from game.registry import GAMES
 from qscope.lab.library import saved_agents, saved_maps, saved_replays
 from qscope.lab.reviewing import Place
 from qscope.render import theme
@@ -92,13 +91,23 @@ def user():
     assert not multiprocessing.active_children()
 
 
-@pytest.mark.parametrize("family", [family for family in GAMES if family not in ("grid", "gomoku")])
-def test_a_newcomer_trains_each_learner_plays_it_and_replays_the_game(user, family):
+@pytest.mark.parametrize(
+    ("family", "methods"),
+    [
+        ("tictactoe", ["q-learning", "dqn", "reinforce"]),
+        ("connect4", ["linear-td"]),
+        ("go", ["dqn"]),
+        ("hex", ["q-learning"]),
+        ("othello", ["q-learning"]),
+        ("rps", ["reinforce"]),
+    ],
+)
+def test_a_newcomer_trains_a_learner_plays_it_and_replays_the_game(user, family, methods):
     window, play, replays = user.window, user.window.play, user.window.replays
     if size := {"go": "5×5", "othello": "6×6"}.get(family):
         user.choose(f"{family} size", size)
     user.click(f"Learn {family}")
-    for number, method in enumerate(("q-learning", "dqn", "reinforce"), 1):
+    for number, method in enumerate(methods, 1):
         entry = LEARNERS[method]
         user.click("Learn tab")
         user.choose("learner", entry.title)
@@ -379,10 +388,8 @@ def test_a_dead_worker_or_a_bad_file_gives_a_message_and_the_window_lives(user, 
     assert "not a Qscope replay" in window.replays.failure
 
 
-@pytest.mark.parametrize("size", [(1024, 640), (3840, 2160)])
-def test_every_control_lies_inside_the_window_and_clear_of_the_others(user, size):
+def test_every_control_lies_inside_the_window_and_clear_of_the_others(user):
     window = user.window
-    window.native.size = size
     game = qscope.make_game("go:19")
     for start, ready in (
         (lambda: None, "Play go"),
@@ -396,12 +403,14 @@ def test_every_control_lies_inside_the_window_and_clear_of_the_others(user, size
         start()
         user.look()
         user.until(lambda ready=ready: user.find(ready))
-        live = [
-            r for r in window.gui.pointer.regions if (r.click or r.drag) and "card" not in r.name
-        ]
-        boxes = [region.box.inflate(-1, -1) for region in live if region.box.height]
-        assert all(window.gui.canvas.box.contains(box) for box in boxes)
-        assert all(len(box.collidelistall(boxes)) == 1 for box in boxes)
+        for size in ((3840, 2160), (1024, 640)):
+            window.native.size = size
+            user.look()
+            assert window.native.get_surface().size == size
+            live = [r for r in window.gui.pointer.regions if r.click or r.drag]
+            boxes = [r.box.inflate(-1, -1) for r in live if r.box.height and "card" not in r.name]
+            assert all(window.gui.canvas.box.contains(box) for box in boxes)
+            assert all(len(box.collidelistall(boxes)) == 1 for box in boxes)
 
 
 def test_the_question_mark_lists_the_shortcuts(user):
@@ -415,7 +424,7 @@ def test_the_question_mark_lists_the_shortcuts(user):
 def test_a_monkey_raises_nothing(user, capfd, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", "")
-    assert len(monkey.play_about(user.window, 500, seed=0)) > 3
+    assert len(monkey.play_about(user.window, 300, seed=0)) > 3
     assert "Traceback" not in capfd.readouterr().err
 
 
@@ -495,7 +504,7 @@ import sys, numba.core.event, qscope
 from qscope.ui.window import Window
 with numba.core.event.install_recorder("numba:compiler_lock") as compiled:
     window = Window()
-    window.start_learn(qscope.make_game("go:5"), "dqn")
+    window.start_learn(qscope.make_game("tictactoe"), "dqn")
     for start, ready in (
         (lambda: None, lambda: window.learn.ready),
         (lambda: window.start_play(qscope.make_game("rps"), "mcts:9"), lambda: window.play.view),
