@@ -1,10 +1,10 @@
 """Time every game, learner and interface, and print the worst gaps first.
 
-    python benchmarks/everything.py [PART...]      training, environments, files, window
+    python benchmarks/everything.py [PART...]      training, learning, environments, files, window
 
 A gap is how many times slower something is than its yardstick. Python's speed is the yardstick of
 the command line and the window; ten times the usual cost, of ten times the size; and a stated
-budget, of the rest. `training` also lists the pairings that a short run leaves no stronger.
+budget, of the rest. `learning` lists the pairings that need over a second to learn visibly.
 """
 
 import contextlib
@@ -72,63 +72,63 @@ def by_command(game, method):
     return result["seconds"] / result["steps"]
 
 
-def by_window(game, method):
+def by_window(game, method, seconds=SECONDS):
     session = LearnSession(
         Link(lambda message: None, lambda: False), game, SELF_PLAY, [(method, {})]
     )
     session.set_speed(FULL_SPEED)
     began, learner = time.perf_counter(), session.runs[0].learner
-    while time.perf_counter() < began + SECONDS and not learner.finished:
+    while time.perf_counter() < began + seconds and not learner.finished:
         session.tick()
     return (time.perf_counter() - began) / learner.steps
 
 
-def strength(agent):
-    rival = "biased:rock" if agent.game.simultaneous else "random"
-    result = qscope.play_match(
-        agent.game, agent, rival, games=40 if agent.game.solo else 100, seed=0
-    )
-    return result.mean_returns[0]
+def pairings():
+    for game in map(qscope.make_game, GAMES):
+        yield from ((game, name) for name, way in LEARNERS.items() if not way.family.why_not(game))
 
 
-def pairing(game, method):
-    rival = "biased:rock" if game.simultaneous else None
-    by_window(game, method) if method in ("q-learning", "dqn") else qscope.train(
-        game, method, steps=9000
-    )
-
-    def per_move(seconds, opponent=None):
-        began = time.perf_counter()
-        agent = qscope.train(game, method, seconds=seconds, seed=0, opponent=opponent)
-        return agent, (time.perf_counter() - began) / agent.steps
-
-    name, (_, short), (agent, python) = (
-        f"{game.name} {method}",
-        per_move(SECONDS / 10),
-        per_move(SECONDS),
-    )
-    note(
-        f"{name}, 1,000 moves of a run ten times as long", 1000 * python, 1000 * short, "short run"
-    )
-    for interface, way in (("command line", by_command), ("window", by_window)):
-        if not agent._player.finished:
-            note(
-                f"{name}, 1,000 moves, {interface}",
-                1000 * way(game, method),
-                1000 * python,
-                "Python",
-            )
-    agent = per_move(SECONDS, rival)[0] if rival else agent
-    before = strength(qscope.train(game, method, steps=0, seed=0))
-    if (after := strength(agent)) < before + 0.15 and method != "adaptive-q":
-        told = "the screen says why" if why_little(method, game) else "unexplained"
-        print(f"{name}: {before:.2f} before, {after:.2f} after {SECONDS:g} s ({told})", flush=True)
+def in_python(game, method, seconds):
+    began = time.perf_counter()
+    agent = qscope.train(game, method, seconds=seconds, seed=0)
+    return agent, (time.perf_counter() - began) / agent.steps
 
 
 def training():
-    for game in map(qscope.make_game, GAMES):
-        for method in (name for name, way in LEARNERS.items() if not way.family.why_not(game)):
-            pairing(game, method)
+    for game, method in pairings():
+        by_window(game, method, SECONDS / 4)  # compiles
+        name = f"{game.name} {method}, 1,000 moves"
+        agent, python = in_python(game, method, SECONDS)
+        if agent._player.finished:
+            continue
+        if LEARNERS[method].family.rewinds:  # a network's cost does not grow as it learns
+            short = in_python(game, method, SECONDS / 10)[1]
+            note(f"{name} of a run ten times as long", 1000 * python, 1000 * short, "short run")
+        for interface, way in (("command line", by_command), ("window", by_window)):
+            note(f"{name}, {interface}", 1000 * way(game, method), 1000 * python, "Python")
+
+
+def has_learned(game, method, seconds):
+    """On a board it scores 70% against its untrained self; elsewhere its return has risen."""
+    rival = "biased:rock" if game.simultaneous else None
+    blank = qscope.train(game, method, steps=0, seed=0)
+    agent = qscope.train(game, method, seconds=seconds, seed=0, opponent=rival)
+    if not (game.solo or game.simultaneous):
+        return qscope.play_match(game, agent, blank, games=100, seed=0).score >= 0.7
+    before, after = (
+        qscope.play_match(game, one, rival or "random", games=40, seed=0).mean_returns[0]
+        for one in ("random" if agent._player.adapts else blank, agent)
+    )
+    return after > before + max(0.3, abs(before) / 2)
+
+
+def learning():
+    for game, method in pairings():
+        if not why_little(method, game):
+            enough = next((s for s in (1, 4, 12, 40) if has_learned(game, method, s)), None)
+            if enough != 1:
+                outcome = f"has learned after {enough} s" if enough else "HAS NOT LEARNED in 40 s"
+                print(game.name, method, outcome, flush=True)
 
 
 def environments():
@@ -232,7 +232,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ["QSCOPE_HOME"] = folder
         os.chdir(folder)
-        for part in (training, environments, files, window):
+        for part in (training, learning, environments, files, window):
             if part.__name__ in (sys.argv[1:] or [part.__name__]):
                 part()
     print("\n".join(f"{gap:6.2f}×  {text}" for gap, text in sorted(gaps, reverse=True)))

@@ -52,7 +52,7 @@ def match(
             result["return"] = standings.returns.item(pair) / games
             result["rival_return"] = standings.returns.T.item(pair) / games
         results.append(result)
-    ranking = standings.ranking()
+    ranking = standings.ranking
     if as_json:
         ratings = [
             {"agent": names[agent], "elo": round(elo, 1), "margin": round(margin, 1)}

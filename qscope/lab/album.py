@@ -1,5 +1,6 @@
 """Sample games from along a run, so that an agent can be watched growing up."""
 
+import math
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -33,7 +34,8 @@ def _sample(learner: Learner[Any]) -> bytes:
     """Its best play against itself. The run's own random numbers are left alone."""
     game = learner.game
     series = Series(game, (learner, learner), 1, make_rng(learner.seed, 3), True, varied=False)
-    for _ in range(LONGEST):
+    wandering = 2 * math.prod(game.shape) if game.solo else LONGEST  # by then it is lost
+    for _ in range(min(wandering, LONGEST)):
         if not series.advance():
             break
     decisions = [_trimmed(made) for made in series.decisions[0]]

@@ -5,7 +5,7 @@ A batch has a seed of its own, so the result does not depend on where it was pla
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import combinations
 from pathlib import Path
 from time import perf_counter
@@ -47,6 +47,7 @@ class Standings:
     def points(self) -> Doubles:
         return np.asarray(self.wins + self.draws / 2)
 
+    @cached_property
     def ranking(self) -> list[tuple[int, float, float]]:
         """Each agent's number, Elo rating and margin of error, the strongest first."""
         ratings, margins = (part.tolist() for part in elo(self.points))

@@ -20,7 +20,7 @@ def _draw_name(canvas: Canvas, row: FRect, rank: int, name: str) -> None:
 
 def draw_ratings(canvas: Canvas, column: FRect, standings: Standings) -> None:
     """Takes its room off the top of `column`."""
-    ranking = standings.ranking()
+    ranking = standings.ranking
     canvas.caption("Elo rating, with its 95% interval", cut_top(column, 20, gap=6).midleft)
     low = min(rating - margin for _, rating, margin in ranking)
     high = max(rating + margin for _, rating, margin in ranking)
@@ -45,7 +45,7 @@ def draw_cross_table(
     canvas: Canvas, column: FRect, standings: Standings
 ) -> Sequence[tuple[FRect, str]]:
     """Takes its room off the top of `column`. Returns each cell with its tally in words."""
-    order, games, tips = [agent for agent, *_ in standings.ranking()], standings.games, []
+    order, games, tips = [agent for agent, *_ in standings.ranking], standings.games, []
     header = cut_top(column, 20, gap=6)
     canvas.caption("Score against", cut_left(header, NAMES, gap=8).midleft)
     header.width = min(header.width, 130 * len(order))

@@ -76,7 +76,8 @@ def _draw_actions(screen: "LearnScreen", column: FRect) -> None:
     )
     gui.button(cut_bottom(column, ROW, gap=6), play)
     gui.button(
-        cut_bottom(column, 32, gap=6), screen.beat_button(screen.beat if ready else None, name)
+        cut_bottom(column, 32, gap=6),
+        screen.beat_button(screen.beat if ready else None, name, screen.game),
     )
     keeping = [
         Button("Save", screen.save if ready else None, f"Save {name} among your agents."),

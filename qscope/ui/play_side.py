@@ -70,7 +70,7 @@ def draw_side(screen: "PlayScreen", column: FRect) -> None:
             else None
         )
         name = seat_label(screen.seats[rivals[-1]], screen.seats)
-        gui.button(cut_bottom(column, ROW, gap=8), screen.beat_button(beat, name))
+        gui.button(cut_bottom(column, ROW, gap=8), screen.beat_button(beat, name, screen.game))
     draw_menus(screen, column)
     for level in [*filter(None, map(champion_level, screen.seats))][
         : not screen.game.solo or screen.watching

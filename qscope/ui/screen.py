@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from pygame import FRect
 
 from agents.own.script import is_script, split_script
+from game.base import Game
 from qscope.lab.beating import Beaten
 from qscope.lab.reviewing import Place
 from qscope.lab.worker import PING, Compiling, Problem, Session, Worker
@@ -107,7 +108,9 @@ class WorkerScreen(Screen):
             self._truthful = wanted
             self.worker.call("want_truth", wanted)
 
-    def beat_button(self, action: Action | None, name: str) -> Button:
+    def beat_button(self, action: Action | None, name: str, game: Game) -> Button:
+        if game.solo:
+            return Button("Show me a better route", action, f"If there is one that {name} misses.")
         tip = f"Look for a line of play that beats {name}, and watch it."
         return Button("Show me how to beat it", action, tip)
 

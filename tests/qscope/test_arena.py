@@ -35,4 +35,4 @@ def test_other_processes_give_the_same_table_and_every_replay(tmp_path, monkeypa
     finally:
         cores.end_processes()
     assert (here.wins == there.wins).all() and (here.games == 41 - 41 * np.eye(3)).all()
-    assert len(list(tmp_path.glob("*.json"))) == 123 and here.ranking()[0][0] == 1
+    assert len(list(tmp_path.glob("*.json"))) == 123 and here.ranking[0][0] == 1

@@ -274,7 +274,7 @@ def test_planning_steps_by_backup_or_by_sweep_and_the_menu_says_where_it_cannot(
     user.click("Speed", along=1)
     user.click("Run")
     user.until(lambda: screen.focus.status.finished)
-    user.click("Show me how to beat it")
+    user.click("Show me a better route")
     user.until(lambda: user.window.question)
     assert "cannot be beaten" in user.window.question.text
     user.click("Close")
@@ -351,7 +351,7 @@ def test_the_arena_rates_its_agents_keeps_their_games_and_can_be_stopped(user):
     user.click("Champion, level 3")
     user.click("Start the match")
     user.until(lambda: arena.standings and not arena.running)
-    assert arena.standings.names[arena.standings.ranking()[-1][0]] == "random"
+    assert arena.standings.names[arena.standings.ranking[-1][0]] == "random"
     assert len(saved_replays()) == 60
     user.click("mcts:10000")
     user.click("Games for each pair", along=1)
