@@ -216,9 +216,11 @@ def method_of(name: str) -> Method:
 
 
 def why_little(name: str, game: Game) -> str:
-    """Why a learner that can take up a game will still learn little of it."""
+    """Why a learner that can take up a game will still learn little of it, or slowly."""
     if method_of(name).family is TABLE and game.state_count > 10**9:
         return "A table learns little here: it hardly ever meets a position twice."
+    if not method_of(name).family.rewinds and game.state_count > 10**25:
+        return "A network is slow to start on a board this large. A smaller one shows more, sooner."
     return ""
 
 

@@ -36,7 +36,7 @@ def levels(*games):
     """The top pair plays fewer games, since each takes seconds."""
     for game in games or ("tictactoe", "connect4", "othello", "hex", "gomoku", "go"):
         names = ["random", *(f"champion:{level}" for level in range(1, 6))]
-        counts = [4000] * 5 if game == "tictactoe" else [200, 200, 200, 60, 20]
+        counts = [4000] * 5 if game == "tictactoe" else [200, 200, 200, 40, 10]
         scores = [
             qscope.play_match(game, stronger, weaker, games=count, seed=0).score
             for (weaker, stronger), count in zip(pairwise(names), counts, strict=True)

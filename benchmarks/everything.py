@@ -124,7 +124,7 @@ def has_learned(game, method, seconds):
 
 def learning():
     for game, method in pairings():
-        if not why_little(method, game):
+        if not (why_little(method, game) and LEARNERS[method].family.rewinds):
             enough = next((s for s in (1, 4, 12, 40) if has_learned(game, method, s)), None)
             if enough != 1:
                 outcome = f"has learned after {enough} s" if enough else "HAS NOT LEARNED in 40 s"

@@ -7,12 +7,13 @@ import numpy as np
 from game.base import Game
 from game.boards import DIRECTIONS, square_symmetries
 from game.chance import below, make_rng
-from game.compiled import Ints
+from game.compiled import Flags, Ints
 from game.gomoku import Gomoku
 from game.hex import NEIGHBOURS, Hex
 from game.othello import Othello
 
 AROUND = (*DIRECTIONS, *((-down, -right) for down, right in DIRECTIONS))
+FEWEST_STONES = 3  # in a pattern of Gomoku's that is learned
 
 
 class Layout(NamedTuple):
@@ -57,3 +58,14 @@ def lay_out(game: Game, length: int, coverage: int) -> Layout:
     if isinstance(game, Gomoku):
         return _lines(game, min(length, rows))
     return _walks(game, min(length, rows * columns), coverage)
+
+
+def idle_patterns(game: Game, layout: Layout) -> Flags:
+    """All of Gomoku's lines share a table, so a nearly empty pattern counts hundreds of times in
+    one position. Its weight would overshoot at each update, and drown those that matter."""
+    if not isinstance(game, Gomoku):
+        return np.zeros(0, np.bool_)
+    stones = np.zeros(1, np.int64)
+    for _ in range(layout.cells.shape[1]):
+        stones = np.concatenate([stones, stones + 1, stones + 1])
+    return np.tile(stones < min(FEWEST_STONES, stones.max()), layout.tables.max() + 1)

@@ -21,7 +21,7 @@ from agents.settings import (
 from agents.table import VISITS_MB, Arrays, look_up, make_table
 from agents.td import updates
 from agents.tuples import loop
-from agents.tuples.layout import Layout, lay_out
+from agents.tuples.layout import Layout, idle_patterns, lay_out
 from agents.tuples.loop import MOVE, Games, Rates, Shared
 from agents.tuples.search import search
 from agents.tuples.values import make_net, make_reader, score_all, table_size
@@ -81,7 +81,8 @@ class TupleTD(Learner[TupleSettings]):
         check_size("The weights", 12 * weights, "'length' or 'coverage'")
         check_size("The games", 4 * len(self.moves) * game.move_cap * len(layout.cells), "'games'")
         self.net = net = make_net(game, layout)
-        self._shared = Shared(net, np.zeros((*net.weights.shape, 2), np.float32), self.table)
+        errors = np.zeros((*net.weights.shape, 2), np.float32)
+        self._shared = Shared(net, errors, self.table, idle_patterns(game, layout))
         self._games = self._make_games(len(self.moves))
         self._helpers: list[tuple[Games, Lanes]] = []  # the other threads'
 
@@ -161,7 +162,7 @@ class TupleTD(Learner[TupleSettings]):
             ),
             error_line("V(s′)", update.target, update.old, update.delta),
             Line(
-                f"Move its {len(self.layout.cells):,} weights by α·δ",
+                "Move its tuples' weights by α·δ",
                 "V(s′): {} → {}",
                 (update.old, update.new),
             ),

@@ -15,7 +15,7 @@ from agents.table import Table, claim, count_visit
 from agents.td.returns import lambda_blend
 from agents.td.updates import FRESH, PARTS, note, td_update
 from agents.tuples.values import Indices, Net, Reader, look_at, score_moves, squash
-from game.compiled import Doubles, Floats, Ints, inner, kernel, threaded
+from game.compiled import Doubles, Flags, Floats, Ints, inner, kernel, threaded
 from game.rules import OVER, PLY, Rules, copy_state, view_of
 
 MOVE = np.dtype(
@@ -55,6 +55,7 @@ class Shared(NamedTuple):
     net: Net
     errors: Floats  # [mover, weight, NET or TOTAL]
     table: Table
+    idle: Flags  # the weights that never learn; empty if there are none
 
 
 class Games(NamedTuple):
@@ -100,6 +101,17 @@ def _value(weights: Floats, picked: Indices) -> float:
     return squash(total)
 
 
+@inner
+def _put_idle_last(picked: Indices, idle: Flags) -> int:
+    """Says how many are left to learn."""
+    count = 0 if len(idle) else len(picked)
+    for place in range(count, len(picked)):
+        if not idle[picked[place]]:
+            picked[count], picked[place] = picked[place], picked[count]
+            count += 1
+    return count
+
+
 @kernel
 def _learn_game(shared: Shared, games: Games, rates: Rates, lane: int, step: int) -> None:
     """From the last move back. What followed an exploring move is left out of a return."""
@@ -116,8 +128,9 @@ def _learn_game(shared: Shared, games: Games, rates: Rates, lane: int, step: int
         parts = made["sign"] * later["best"], made["sign"] * following, lam
         update = td_update(old, made["reward"], lambda_blend(*parts), alpha, rates.gamma)
         error, slope = np.float32(update.delta), 1 - 0.95 * old**2  # tanh's, but never quite 0
-        change = np.float32(alpha * update.delta * slope / len(picked))
-        for index in picked[: len(picked) * (abs(update.delta) * slope > SLIGHT)]:
+        count = _put_idle_last(picked, shared.idle) if abs(update.delta) * slope > SLIGHT else 0
+        change = np.float32(alpha * update.delta * slope / max(count, 1))
+        for index in picked[:count]:
             errors[index, NET] += error
             errors[index, TOTAL] += abs(error) + np.float32(1e-9)
             weights[index] += change * (FLOOR + abs(errors[index, NET]) / errors[index, TOTAL])

@@ -1,11 +1,11 @@
 version: 1
 seconds: 60
-filters: 32
-blocks: 5
+filters: 24
+blocks: 2
 hidden: 32
-games: 256
+games: 32
 horizon: 16
-batch: 128
+batch: 64
 opening: 4
 margin: 0.6
 muon: true

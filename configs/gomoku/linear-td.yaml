@@ -1,7 +1,9 @@
 version: 1
 seconds: 30
 alpha: 0.3
-gamma: 0.97
+decay_steps: 1000000
+gamma: 0.9
+lam: 0.8
 epsilon: 0.05
 opening: 6
 games: 8

@@ -77,3 +77,9 @@ def test_a_search_spends_its_simulations_and_is_named_by_them(tmp_path):
         qscope.load_agent("random", "connect4", search=5)
     with pytest.raises(QscopeError, match="two-player board"):
         qscope.load_agent(qscope.train("grid", "sarsa", steps=1), search=5)
+
+
+def test_it_learns_to_attack_and_defend_in_gomoku():
+    """Untrained, it already takes a win in one, and so beats random play."""
+    blank, agent = (qscope.train("gomoku", "linear-td", steps=n, seed=0) for n in (0, 30_000))
+    assert qscope.play_match("gomoku", agent, blank, games=40, seed=0).score > 0.9

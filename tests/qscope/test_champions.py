@@ -22,6 +22,14 @@ def test_every_game_has_one_that_beats_a_weak_rival(family):
     assert qscope.play_match(family, champion, rival, games=40, seed=0).score > 0.7
 
 
+def test_it_blocks_an_open_three_in_gomoku_without_search():
+    champion = qscope.load_agent("champion", "gomoku", search=0)
+    position = champion.game.start()
+    for move in ("g8", "c3", "h8", "n12", "j8"):
+        position = position.play(move)
+    assert champion.choose(position) in ("f8", "k8")
+
+
 def test_the_levels_are_in_order():
     levels = [qscope.load_agent("champion", "connect4", level=level) for level in (1, 2, 3, 4)]
     for weaker, stronger in pairwise(levels):
