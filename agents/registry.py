@@ -221,6 +221,8 @@ def why_little(name: str, game: Game) -> str:
         return "A table learns little here: it hardly ever meets a position twice."
     if not method_of(name).family.rewinds and game.state_count > 10**25:
         return "A network is slow to start on a board this large. A smaller one shows more, sooner."
+    if name == "reinforce" and game.solo and game.state_count > 30:
+        return "It learns from whole episodes, so it may stay lost until chance finds it the goal."
     return ""
 
 
