@@ -1,4 +1,7 @@
-"""Memory over a long time of learning and watching: `python benchmarks/soak.py [MINUTES]`."""
+"""Memory over a long time of learning and watching: `python benchmarks/soak.py [MINUTES]`.
+
+It needs a display.
+"""
 
 import os
 import sys

@@ -9,7 +9,7 @@ import os
 import signal
 import threading
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
@@ -210,13 +210,12 @@ class Worker:
             with suppress(OSError):  # the listener reports a dead process
                 self._pipe.send((self._token, method, arguments))
 
-    def receive(self) -> list[object]:
-        messages = []
-        while not self._inbox.empty():
+    def receive(self) -> Iterator[object]:
+        """One at a time, since acting on one may replace the session that sent the rest."""
+        for _ in range(self._inbox.qsize()):
             token, message = self._inbox.get()
             if token == self._token or (isinstance(message, Problem) and not message.fatal):
-                messages.append(message)
-        return messages
+                yield message
 
     def abandon(self, patience: float = 1.0) -> None:
         """Let the process go, with all its memory, and hear no more from it. Does not wait."""

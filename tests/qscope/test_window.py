@@ -13,6 +13,7 @@ import qscope
 from agents.registry import LEARNERS
 from qscope.lab.library import saved_agents, saved_maps, saved_replays
 from qscope.lab.reviewing import Place
+from qscope.lab.worker import Worker
 from qscope.render import theme
 from qscope.render.overlays import POLICY, Q
 from qscope.ui import learn
@@ -371,6 +372,16 @@ def test_closing_offers_to_keep_an_unsaved_agent(user, monkeypatch):
     user.click("Save")
     user.until(lambda: not user.window.is_open)
     assert len(saved_agents()) == 1
+
+
+def test_nothing_more_is_heard_of_a_session_that_its_own_message_ended():
+    worker, heard = Worker(lambda: None), []
+    for message in ("saved", "stale"):
+        worker._inbox.put((worker._token, message))
+    for message in worker.receive():
+        heard.append(message)
+        worker.abandon()
+    assert heard == ["saved"]
 
 
 def test_a_dead_worker_or_a_bad_file_gives_a_message_and_the_window_lives(user, home):
