@@ -61,7 +61,8 @@ def test_the_example_game_can_be_won(monkeypatch):
 
 def test_every_link_leads_somewhere():
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        prose = re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / (path or page.name)
             assert target.exists(), (page.name, path)
             titles = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]

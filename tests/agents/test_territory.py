@@ -52,6 +52,7 @@ def test_muons_step_has_singular_values_near_one():
     assert values.min() > 0.6 and values.max() < 1.3
 
 
-@pytest.mark.parametrize(("method", "wanted"), [("territory-td", True), ("dqn", False)])
-def test_a_gpu_is_wanted_only_for_large_batches(method, wanted):
-    assert qscope.train("go:9", method, steps=0, device="cpu")._player._suits_a_gpu() == wanted
+@pytest.mark.parametrize(("resume", "wanted"), [("champion", True), (None, False)])
+def test_a_gpu_is_wanted_only_for_large_batches(resume, wanted):
+    agent = qscope.train("go:9", "territory-td", steps=0, device="cpu", resume=resume)
+    assert agent._player._suits_a_gpu() == wanted

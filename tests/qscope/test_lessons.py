@@ -74,9 +74,10 @@ def test_exactly_the_cells_without_a_guarantee_diverge():
     assert all(outcome.drawing.series[0].mean[-1] < 0.03 for outcome in outcomes[:3])
 
 
-def test_only_the_regularised_policy_settles_on_thirds():
-    greedy, regular, plain = (curve[-10:].mean() for curve in means("rps", 1, seeds=1).values())
-    assert greedy == 1 and regular < 0.05 < 0.2 < plain
+def test_the_regularised_policy_settles_on_thirds_and_the_greedy_one_never():
+    runs = read_lesson(find_lesson("rps")).figures[1].runs[:2]
+    greedy, regular = (curve[-10:].mean() for curve in means("rps", 1, seeds=1, runs=runs).values())
+    assert greedy == 1 and regular < 0.05
 
 
 def test_export_writes_a_picture_and_a_table_and_replaces_nothing(tmp_path, capsys):

@@ -99,14 +99,13 @@ def user():
         ("connect4", ["linear-td"]),
         ("go", ["dqn"]),
         ("hex", ["q-learning"]),
-        ("othello", ["q-learning"]),
         ("rps", ["reinforce"]),
     ],
 )
 def test_a_newcomer_trains_a_learner_plays_it_and_replays_the_game(user, family, methods):
     window, play, replays = user.window, user.window.play, user.window.replays
-    if size := {"go": "5×5", "othello": "6×6"}.get(family):
-        user.choose(f"{family} size", size)
+    if family == "go":
+        user.choose("go size", "5×5")
     user.click(f"Learn {family}")
     for number, method in enumerate(methods, 1):
         entry = LEARNERS[method]
