@@ -219,7 +219,7 @@ def why_little(name: str, game: Game) -> str:
     """Why a learner that can take up a game will still learn little of it, or slowly."""
     if method_of(name).family is TABLE and game.state_count > 10**9:
         return "A table learns little here: it hardly ever meets a position twice."
-    if not method_of(name).family.rewinds and game.state_count > 10**25:
+    if method_of(name).family in (NETWORK, TERRITORY) and game.state_count > 10**25:
         return "A network is slow to start on a board this large. A smaller one shows more, sooner."
     if name == "reinforce" and game.solo and game.state_count > 30:
         return "It learns from whole episodes, so it may stay lost until chance finds it the goal."

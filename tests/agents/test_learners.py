@@ -8,7 +8,7 @@ import pytest
 import qscope
 from agents.exact.exploitability import exploitability
 from agents.exploration import Exploration
-from agents.registry import LEARNERS, PLANNER, make_built_in
+from agents.registry import LEARNERS, PLANNER, make_built_in, why_little
 from game.errors import QscopeError
 from game.registry import make_game
 from qscope.formats.agent_file import load_learner, save_agent
@@ -207,3 +207,10 @@ def test_search_finds_a_forced_win_and_blocks_a_threat():
     values = search.analyze(position)
     assert values.best[0] in ("2", "5") and values.moves[values.best[0]].q == 1
     assert search.choose(game.start().play("1").play("7").play("1").play("7").play("1")) == "1"
+
+
+def test_only_a_network_is_called_slow_on_a_large_board(tmp_path):
+    game, own = make_game("go:9"), tmp_path / "mine.py"
+    own.write_text("def update(Q, step, alpha, gamma): pass")
+    assert "network" in why_little("dqn", game) and "network" in why_little("territory-td", game)
+    assert "network" not in why_little(str(own), game)
