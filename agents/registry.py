@@ -24,6 +24,7 @@ class Family:
     title: str
     why_not: Callable[[Game], str]  # empty for a game that it can learn
     rewinds: bool = True
+    networked: bool = False
 
 
 def _needs_planes(game: Game) -> str:
@@ -50,7 +51,7 @@ ADAPTIVE = Family(
     "Adaptive",
     lambda game: "" if game.simultaneous else "It needs a repeated game: rock-paper-scissors.",
 )
-NETWORK = Family("Networks", _needs_planes, rewinds=False)
+NETWORK = Family("Networks", _needs_planes, rewinds=False, networked=True)
 TERRITORY = replace(
     NETWORK, why_not=lambda game: "" if game.family == "go" else "It needs territory: Go."
 )
@@ -219,7 +220,7 @@ def why_little(name: str, game: Game) -> str:
     """Why a learner that can take up a game will still learn little of it, or slowly."""
     if method_of(name).family is TABLE and game.state_count > 10**9:
         return "A table learns little here: it hardly ever meets a position twice."
-    if method_of(name).family in (NETWORK, TERRITORY) and game.state_count > 10**25:
+    if method_of(name).family.networked and game.state_count > 10**25:
         return "A network is slow to start on a board this large. A smaller one shows more, sooner."
     if name == "reinforce" and game.solo and game.state_count > 30:
         return "It learns from whole episodes, so it may stay lost until chance finds it the goal."

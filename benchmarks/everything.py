@@ -101,7 +101,7 @@ def training():
         agent, python = in_python(game, method, SECONDS)
         if agent._player.finished:
             continue
-        if LEARNERS[method].family.rewinds:  # a network's cost does not grow as it learns
+        if not LEARNERS[method].family.networked:  # a network's cost does not grow as it learns
             short = in_python(game, method, SECONDS / 10)[1]
             note(f"{name} of a run ten times as long", 1000 * python, 1000 * short, "short run")
         for interface, way in (("command line", by_command), ("window", by_window)):
@@ -124,7 +124,7 @@ def has_learned(game, method, seconds):
 
 def learning():
     for game, method in pairings():
-        if not (why_little(method, game) and LEARNERS[method].family.rewinds):
+        if LEARNERS[method].family.networked or not why_little(method, game):
             enough = next((s for s in (1, 4, 12, 40) if has_learned(game, method, s)), None)
             if enough != 1:
                 outcome = f"has learned after {enough} s" if enough else "HAS NOT LEARNED in 40 s"

@@ -7,7 +7,7 @@ import numpy as np
 from agents.table import Arrays
 from agents.td.returns import lambda_blend
 from game.base import Game
-from game.compiled import Flags, Floats, Ints, Planes, kernel
+from game.compiled import Flags, Floats, Ints, Planes, kernel, threaded
 from game.rules import Rules
 
 NO_MOVE = -1
@@ -59,7 +59,7 @@ def unpack_experience(game: Game, arrays: Arrays) -> Experience:
     return experience
 
 
-@kernel
+@threaded
 def observe(
     rules: Rules,
     states: Ints,

@@ -82,10 +82,18 @@ class NetworkLearner(Networked[N]):
             raise Diverged(self)
         return preferences, values
 
+    def _observe(
+        self, states: Ints, seats: Ints, which: Ints, planes: Planes, considered: Flags
+    ) -> None:
+        def work(rows: slice) -> None:
+            rules, scratch = self.game.rules, self.game.scratch.copy()
+            observe(rules, states, seats, which[rows], scratch, planes[rows], considered[rows])
+
+        self._share_out(work, len(which))
+
     def assess(self, states: Ints, seats: Ints, rng: Ints) -> Assessment:
         game, seen = self.game, make_experience(self.game, len(states))
-        everyone = np.arange(len(states))
-        observe(game.rules, states, seats, everyone, game.scratch, seen.planes, seen.considered)
+        self._observe(states, seats, np.arange(len(states)), seen.planes, seen.considered)
         preferences, values = self._evaluate(seen.planes, seen.considered)
         _, visits = look_up(game.rules, self.table, states, seats)
         q = preferences if self.kind == "q" else None
@@ -99,9 +107,7 @@ class NetworkLearner(Networked[N]):
         planes, considered = store.planes[rows], store.considered[rows]
         if len(planes) < len(which):
             raise QscopeError(f"{self.name}'s stored experience is damaged.")
-        observe(
-            self.game.rules, lanes.states, lanes.seats, which, lanes.scratch, planes, considered
-        )
+        self._observe(lanes.states, lanes.seats, which, planes, considered)
         preferences, store.values[rows] = self._evaluate(planes, considered)
         store.moves[rows], store.explored[rows], store.following[rows] = NO_MOVE, False, 0
         previous = self._previous[which]

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Self, TypeVar
 
@@ -14,12 +15,14 @@ from agents.deep.descent import Descent
 from agents.deep.settings import NetworkSettings
 from agents.learner import Learner, check_size, prefixed
 from agents.table import VISITS_MB, Arrays, make_table
+from agents.threads import share_out
 from game.base import Game
 from game.compiled import Planes
 from game.errors import QscopeError, quoted
 
 CHUNK = 2**16  # cells
 WORTH_A_GPU = 10**9  # multiplications in a round of play: some 5 ms on one core
+WORTH_A_THREAD = 2**14  # cells
 ILLEGAL = -1e9  # stands in for the output of a move that may not be played
 
 N = TypeVar("N", bound=NetworkSettings)
@@ -99,6 +102,15 @@ class Networked(Learner[N]):
         """How many positions go through the network at once, which bounds its working memory."""
         cells = CHUNK if self.device.type == "cpu" else 16 * CHUNK
         return 1 << (cells // (self.game.view[0] * self.game.view[1])).bit_length() - 1
+
+    @property
+    def _free_cores(self) -> int:
+        """On the CPU, torch's own threads hold the other cores even between its calls."""
+        return 1 if self.device.type == "cpu" else torch.get_num_threads()
+
+    def _share_out(self, work: Callable[[slice], None], positions: int) -> None:
+        least = WORTH_A_THREAD // (self.game.view[0] * self.game.view[1])
+        share_out(work, positions, self._free_cores, least)
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)

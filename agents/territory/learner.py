@@ -60,7 +60,6 @@ class TerritoryTD(Networked[TerritorySettings]):
         row = sum(column.nbytes for column in make_steps(game, 1, 1))
         check_size("A batch of experience", row * settings.games * settings.horizon, "'games'")
         self._store = make_steps(game, settings.horizon, settings.games)
-        self._room = sight.make_room(game)
         self._watched: _Watched | None = None
 
     def _make_network(self) -> torch.nn.Module:
@@ -96,8 +95,11 @@ class TerritoryTD(Networked[TerritorySettings]):
         return logits.cpu().numpy(), outlook
 
     def _see(self, states: Ints) -> Planes:
+        def work(part: slice) -> None:
+            sight.see_all(self.game.rules, states[part], sight.make_room(self.game), planes[part])
+
         planes = np.empty((len(states), self.game.move_count - 1, sight.PLANES), np.uint8)
-        sight.see_all(self.game.rules, states, self._room, planes)
+        self._share_out(work, len(states))
         return planes
 
     @staticmethod
@@ -118,9 +120,14 @@ class TerritoryTD(Networked[TerritorySettings]):
 
     def _try(self, tried: Ints, real: Flags) -> Floats:
         """The outlook after each of the moves [lane, look], for the seat that would play it."""
-        lanes, rows = self.practice.lanes, np.nonzero(real)[0].copy()
+
+        def work(part: slice) -> None:
+            rules, room = self.game.rules, sight.make_room(self.game)
+            sight.see_after(rules, lanes.states, rows[part], moves[part], room, planes[part])
+
+        lanes, rows, moves = self.practice.lanes, np.nonzero(real)[0].copy(), tried[real]
         planes = np.empty((len(rows), *self._store.planes.shape[2:]), np.uint8)
-        sight.see_after(self.game.rules, lanes.states, rows, tried[real], self._room, planes)
+        self._share_out(work, len(rows))
         outlooks = np.zeros((*tried.shape, self.game.move_count), np.float32)
         outlooks[real] = -self._evaluate(planes, self._komi(1 - lanes.seats[rows]))[1]
         return outlooks

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.base import Game
-from game.compiled import Flags, Floats, Ints, Planes, inner, kernel
+from game.compiled import Flags, Floats, Ints, Planes, inner, kernel, threaded
 from game.go_rules import COLOUR, HEAD, MOVE, REACH, STONES, GoRules
 from game.rules import EMPTY, FIRST, LAST_CELL, NO_CELL, SECOND, TO_MOVE, copy_state
 
@@ -23,6 +23,8 @@ KEPT = 4  # liberties listed for each group
 
 
 class Room(NamedTuple):
+    """One thread's scratch."""
+
     liberties: Ints  # [head's move, slot]: a count, then up to KEPT of them
     found: Ints
     state: Ints
@@ -30,7 +32,7 @@ class Room(NamedTuple):
 
 def make_room(game: Game) -> Room:
     lists = np.zeros((game.move_count, KEPT + 1), np.int64)
-    return Room(lists, np.zeros(KEPT + 1, np.int64), game.start().state)
+    return Room(lists, np.zeros(KEPT + 1, np.int64), game.new_states(1)[0])
 
 
 @inner
@@ -93,13 +95,13 @@ def _see(rules: GoRules, state: Ints, room: Room, planes: Planes) -> None:
         planes[state[LAST_CELL], LATEST] = 1
 
 
-@kernel
+@threaded
 def see_all(rules: GoRules, states: Ints, room: Room, planes: Planes) -> None:
     for row in range(len(states)):
         _see(rules, states[row], room, planes[row])
 
 
-@kernel
+@threaded
 def see_after(
     rules: GoRules, states: Ints, lanes: Ints, moves: Ints, room: Room, planes: Planes
 ) -> None:

@@ -1,8 +1,5 @@
 """`linear-td` on boards. With a time budget every core plays, and all learn the same weights."""
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-
 import numpy as np
 
 from agents.account import Account, Line, Mark, blend_line, error_line
@@ -20,6 +17,7 @@ from agents.settings import (
 )
 from agents.table import VISITS_MB, Arrays, look_up, make_table
 from agents.td import updates
+from agents.threads import pool
 from agents.tuples import loop
 from agents.tuples.layout import Layout, idle_patterns, lay_out
 from agents.tuples.loop import MOVE, Games, Rates, Shared
@@ -57,11 +55,6 @@ class TupleSettings(ExplorationSettings):
         slider=(1, 100),
         live=False,
     )
-
-
-@cache
-def _pool(threads: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads)
 
 
 class TupleTD(Learner[TupleSettings]):
@@ -124,7 +117,7 @@ class TupleTD(Learner[TupleSettings]):
             self._helpers.append((self._make_games(1), lanes._replace(scratch=game.scratch.copy())))
         goal, rates = (first, first + steps, episodes), self._rates()
         helping = [
-            _pool(self.threads - 1).submit(loop.play_itself, *method, games, rates, lanes, goal)
+            pool(self.threads - 1).submit(loop.play_itself, *method, games, rates, lanes, goal)
             for games, lanes in self._helpers[: self.threads - 1]
         ]
         own = self.practice.lanes._replace(scratch=game.scratch.copy())  # it lets go of the GIL

@@ -23,7 +23,12 @@ def gtp(agent: Annotated[str, typer.Argument(metavar="[AGENT]")] = CHAMPION) -> 
         Server(agent, sys.stdout).serve(lines)
 
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 app.callback(invoke_without_command=True)(screens.window)
 for command in (
     screens.play,

@@ -183,7 +183,12 @@ class _Reader:
             number, said, forks = len(self.lines) - 1, dict[int, list[str]](), []
             while True:
                 for node in tree.sequence:
-                    last = self.node(line, node, last, said)
+                    try:
+                        last = self.node(line, node, last, said)
+                    except QscopeError as error:
+                        where = f"at move {line.ply + len(line.decisions) + 1}"
+                        where += " of a variation" * bool(number)
+                        raise QscopeError(f"{where}, {error}") from None
                 if not tree.children:
                     break
                 ply = line.ply + len(line.decisions)

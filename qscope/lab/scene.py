@@ -48,12 +48,14 @@ class Entry(NamedTuple):
     move: str
     explored: bool | None
     outlook: float | None  # the best Q, or V, before the move, from the first player's side
+    source: str  # whose outlook that is
 
     @classmethod
     def of(cls, decision: Decision) -> "Entry":
         q = decision.values.outlook if decision.values else None
         outlook = -q if q and decision.seat else q
-        return cls(decision.seat, decision.move, decision.explored, outlook)
+        source = decision.values.source if decision.values else ""
+        return cls(decision.seat, decision.move, decision.explored, outlook, source)
 
 
 @dataclass(frozen=True)

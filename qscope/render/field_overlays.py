@@ -52,12 +52,25 @@ def value_span(look: Tiles, overlay: Overlay, fields: Sequence[Field]) -> tuple[
     return low - (0.2 * (high - low) or 1.0), high
 
 
+def numbers_cells(look: Tiles, overlay: Overlay, field: Field) -> bool:
+    """Whether a number stands in the middle of each cell."""
+    return look.pitch >= NUMBERED and _by_cell(look, _drawn_as(overlay, field))
+
+
+def _drawn_as(overlay: Overlay, field: Field) -> Overlay:
+    if overlay in (TRUTH, ERROR):
+        return STATE_VALUES if field.kind == "prediction" else Q
+    return overlay
+
+
+def _by_cell(look: Tiles, overlay: Overlay) -> bool:
+    return overlay is STATE_VALUES or (overlay is VISITS and look.pitch < WEDGES_NUMBERED)
+
+
 def draw_field(
     canvas: Canvas, look: Tiles, overlay: Overlay, field: Field, span: tuple[float, float]
 ) -> None:
-    walkable, (low, high) = look.walkable, span
-    if overlay in (TRUTH, ERROR):
-        overlay = STATE_VALUES if field.kind == "prediction" else Q
+    walkable, (low, high), overlay = look.walkable, span, _drawn_as(overlay, field)
     with warnings.catch_warnings(action="ignore"):  # NaN passes through, as it should
         if overlay is POLICY:
             shares = field.probability**2  # so that the tiles stay dark enough for the arrows
@@ -81,7 +94,7 @@ def draw_field(
 
 def _draw_marks(canvas: Canvas, look: Tiles, overlay: Overlay, field: Field, cell: int) -> None:
     (x, y), pitch = look.centre(cell), look.pitch
-    if overlay is STATE_VALUES or (overlay is VISITS and pitch < WEDGES_NUMBERED):
+    if _by_cell(look, overlay):
         if pitch >= NUMBERED:
             total = field.visits[cell].sum()
             text = amount(total) if overlay is VISITS else plain(field.value[cell])

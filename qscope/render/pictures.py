@@ -12,7 +12,7 @@ from qscope.lab.moments import frame_at
 from qscope.lab.scene import Frame
 from qscope.render import theme
 from qscope.render.canvas import Canvas, cut_bottom, cut_top
-from qscope.render.field_overlays import draw_field, field_ends, value_span
+from qscope.render.field_overlays import draw_field, field_ends, numbers_cells, value_span
 from qscope.render.looks import make_look
 from qscope.render.looks.base import STILL, Look
 from qscope.render.looks.tiles import Tiles
@@ -42,7 +42,7 @@ def _draw_values(canvas: Canvas, look: Look, frame: Frame, wanted: Overlay, lege
     if field and isinstance(look, Tiles):
         span = value_span(look, overlay, [field])
         draw_field(canvas, look, overlay, field, span)
-        look.draw_walker(canvas, frame, STILL, theme.ACCENT)
+        look.draw_walker(canvas, frame, STILL, theme.ACCENT, numbers_cells(look, overlay, field))
         draw_legend(canvas, legend, overlay, field_ends(overlay, span), [])
         return
     for seat, seen in frame.values.items():

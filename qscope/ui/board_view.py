@@ -12,7 +12,13 @@ from qscope.lab.insight import Layer
 from qscope.lab.scene import Frame, Scene
 from qscope.render import theme
 from qscope.render.canvas import Point, cut_bottom, cut_left, cut_top
-from qscope.render.field_overlays import describe_cell, draw_field, field_ends, value_span
+from qscope.render.field_overlays import (
+    describe_cell,
+    draw_field,
+    field_ends,
+    numbers_cells,
+    value_span,
+)
 from qscope.render.looks import LOOKS, make_look
 from qscope.render.looks.base import Look, Motion
 from qscope.render.looks.tiles import Tiles
@@ -180,7 +186,8 @@ class BoardView:
             ]
             tip = self._draw_field(look, self.frame, [field, *filter(None, others)], legend)
             if walker:
-                look.draw_walker(gui.canvas, self.frame, self.motion, walker)
+                hollow = numbers_cells(look, self.overlay, field)
+                look.draw_walker(gui.canvas, self.frame, self.motion, walker, hollow)
         else:
             look.draw(gui.canvas, self.frame, self.motion)
             look.draw_players(gui.canvas, players)

@@ -54,7 +54,8 @@ def draw_header(window: "Window", row: FRect) -> None:
         and not learn.focus.status.finished
         and window.screen is not learn
     ):
-        text = f"{learn.titles[0]} is still learning {learn.game.title}"
+        who = f"{learn.titles[0]} is" if len(learn.titles) == 1 else "Two learners are"
+        text = f"{who} still learning {learn.game.title}"
         canvas.text(
             text,
             (row.right - 10, row.centery),

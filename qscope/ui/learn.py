@@ -357,7 +357,7 @@ class LearnScreen(RunScreen):
 
     def draw_inspector(self, column: FRect, charts: Charts) -> None:
         shown = self.focus.shown
-        batched = not method_of(self.focus.method).family.rewinds
+        batched = method_of(self.focus.method).family.networked
         title = "Latest update" if shown.sample or batched else "This update"
         self.inspector.draw(column, self.game, shown.inspection, title)
         charts.draw_pin(column, partial(self.worker.call, "unpin"))

@@ -120,10 +120,7 @@ def _draw_settings(screen: "LearnScreen", rows: FRect) -> None:
     alone = screen.opponent == SELF_PLAY and not screen.game.simultaneous
     knobs: dict[str, tuple[Knob, list[object]]] = {}
     for run in screen.aimed:
-        settings, networked = (
-            screen.settings[run],
-            not method_of(screen.methods[run]).family.rewinds,
-        )
+        settings, networked = screen.settings[run], method_of(screen.methods[run]).family.networked
         for knob in screen.knobs[run]:
             if knob.matters_with(settings) and (knob.name != "games" or networked or not alone):
                 knobs.setdefault(knob.name, (knob, []))[1].append(settings[knob.name])

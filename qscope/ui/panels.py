@@ -173,6 +173,11 @@ def outlook_chart(
     canvas.caption(f"Outlook for {game.seats[0]}", cut_top(panel, 16, gap=6).midleft)
     box = cut_top(panel, max(min(panel.height, 84), min(140, panel.height * 0.45)), gap=14)
     curves = {"Recorded": recorded, "Analysis": analysed} if recorded and analysed else {}
+    if not analysed and len({log[n].source for n, _ in recorded}) > 1:  # one line would zigzag
+        curves = {
+            f"{name}'s view": [(n, y) for n, y in recorded if log[n].seat == seat]
+            for seat, name in enumerate(game.seats)
+        }
     heights = [y for _, y in (*recorded, *analysed)]
     span = (min(0, *heights), max(1, *heights)) if game.solo else (-1, 1)
     label = partial(signed, digits=0)

@@ -97,9 +97,13 @@ def draw_tip(gui: Gui) -> None:
 
 
 def draw_notice(gui: Gui, notice: Notice, dismiss: Action) -> None:
-    words = _bubble(gui, notice.text, 620, 15)
-    words.midbottom = gui.canvas.box.centerx, gui.canvas.box.bottom - 100
-    box = words.inflate(32, 22)
+    """As low as it can stand while covering the fewest controls. A board is not one."""
+    box = _bubble(gui, notice.text, 620, 15).inflate(32, 22)
+    box.midbottom = gui.canvas.box.centerx, gui.canvas.box.bottom - 89
+    controls = [r.box for r in gui.pointer.regions if (r.click or r.drag) and r.box.height < 60]
+    places = (box.move(0, -rise) for rise in range(0, 240, 12))
+    box = min(places, key=lambda place: len(place.collidelistall(controls)))
+    words = box.inflate(-32, -22)
     gui.clickable("notice", box, dismiss)
     gui.canvas.card(box, theme.CONTROL, theme.ALERT if notice.alarming else theme.ACCENT, 10, 1.5)
     gui.canvas.paragraph(notice.text, words, 15, theme.TEXT)

@@ -37,7 +37,7 @@ def every_learner(name):
 def fresh(name, method, opponent=None, **settings):
     family = LEARNERS[method].family
     settings |= {} if family is PLANNER else {"games": 6}
-    settings |= {"batch": 32} if not family.rewinds else {}
+    settings |= {"batch": 32} if family.networked else {}
     return Plan(make_game(name), method, seed=3, opponent=opponent, settings=settings).prepare()[0]
 
 

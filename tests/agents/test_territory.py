@@ -3,6 +3,8 @@ import pytest
 import torch
 
 import qscope
+from agents import threads
+from agents.deep import networked
 from agents.deep.descent import orthogonal
 from agents.territory import sight
 from agents.territory.steps import outlook_returns
@@ -56,3 +58,18 @@ def test_muons_step_has_singular_values_near_one():
 def test_a_gpu_is_wanted_only_for_large_batches(resume, wanted):
     agent = qscope.train("go:9", "territory-td", steps=0, device="cpu", resume=resume)
     assert agent._player._suits_a_gpu() == wanted
+
+
+@pytest.mark.parametrize("method", ["territory-td", "dqn"])
+def test_sharing_the_games_among_cores_changes_nothing(method, monkeypatch):
+    def learned():
+        small = {"games": 11, "blocks": 1, "filters": 8}
+        return qscope.train("go:5", method, steps=600, seed=0, **small)._player.pack()
+
+    alone, helpers = learned(), []
+    monkeypatch.setattr(networked, "WORTH_A_THREAD", 50)
+    monkeypatch.setattr(networked.Networked, "_free_cores", 3)
+    monkeypatch.setattr(threads, "pool", lambda n, real=threads.pool: helpers.append(n) or real(n))
+    shared = learned()
+    assert helpers
+    assert all(np.array_equal(alone[name], shared[name]) for name in alone)

@@ -3,6 +3,7 @@
 import multiprocessing
 import subprocess
 import sys
+from multiprocessing.connection import wait
 from pathlib import Path
 from time import monotonic
 
@@ -499,8 +500,7 @@ def test_a_users_file_fails_hangs_is_stopped_and_reloads(user, tmp_path, monkeyp
     user.look()
     user.until(lambda: screen.ready and user.find("Stop"))
     user.click("Stop")
-    screen.worker.process.join(5)
-    assert not screen.worker.process.is_alive()
+    assert wait([screen.worker.process.sentinel], 30)  # join would race with the worker's own
     path.write_text("def update(Q, step, alpha, gamma):\n    Q[step.state][step.move] = 1")
     user.look()
     user.until(lambda: screen.ready and screen.focus.status.steps > 600)

@@ -184,14 +184,26 @@ class Tiles(CellLook):
             self.walker = frame.scene.last_cell
 
     def draw_walker(
-        self, canvas: Canvas, frame: Frame, motion: Motion, colour: theme.Colour = theme.ACCENT
+        self,
+        canvas: Canvas,
+        frame: Frame,
+        motion: Motion,
+        colour: theme.Colour = theme.ACCENT,
+        hollow: bool = False,
     ) -> None:
+        """A `hollow` walker leaves the number in its cell in view."""
         at = pygame.Vector2(self.centre(self.walker))
         if motion.before and motion.before.last_cell is not None:
             at = at.lerp(self.centre(motion.before.last_cell), 1 - motion.progress)
         radius = max(2.0 if self.miniature else 4.0, min(20, self.pitch * 0.23))
         explored = frame.explored_cell is not None
+        colour = theme.ON_DARK.EXPLORING if explored else colour
+        if hollow:
+            radius, width = min(44, self.pitch * 0.5), min(5, self.pitch * 0.07)
+            canvas.ring((at.x, at.y), radius + 1, theme.WHITE, width + 2)
+            canvas.ring((at.x, at.y), radius, colour, width)
+            return
         if explored:
-            canvas.ring((at.x, at.y), radius * 1.6, theme.ON_DARK.EXPLORING, radius * 0.25)
+            canvas.ring((at.x, at.y), radius * 1.6, colour, radius * 0.25)
         canvas.disc((at.x, at.y), radius * 1.18, theme.WHITE)
-        canvas.disc((at.x, at.y), radius, theme.ON_DARK.EXPLORING if explored else colour)
+        canvas.disc((at.x, at.y), radius, colour)
