@@ -4,7 +4,6 @@ The window opens a *session* in a worker and calls its methods; the session send
 """
 
 import gc
-import multiprocessing
 import os
 import signal
 import threading
@@ -12,6 +11,8 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing import Pipe
+from multiprocessing.context import SpawnProcess
 from queue import Empty, SimpleQueue
 from time import sleep
 from typing import Any
@@ -181,9 +182,8 @@ class Worker:
         if self.is_alive:
             return
         self.abandon()
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,), daemon=not self._forks)
+        self._pipe, theirs = Pipe()
+        self.process = SpawnProcess(target=_serve, args=(theirs,), daemon=not self._forks)
         self.process.start()
         theirs.close()
         threading.Thread(target=self._listen, args=(self._pipe,), daemon=True).start()

@@ -57,6 +57,7 @@ class LearnScreen(RunScreen):
         self.inspector = Inspector(self.gui)
         self.saved_seconds = [0.0]
         self._saving: list[int] = []  # runs whose saving has been asked for
+        self._saved_as: list[str] = []
         self._after_saving: Callable[[str], object] | None = None
 
     @property
@@ -193,7 +194,8 @@ class LearnScreen(RunScreen):
         if isinstance(message, Saved) and self._saving:
             run = self._saving.pop(0)
             self.saved_seconds[run] = self.views[run].status.elapsed
-            self.window.notify(f"Saved as {message.path.stem}.")
+            self._saved_as.append(message.path.stem)
+            self.window.notify(f"Saved as {' and '.join(self._saved_as)}.")
             if self._after_saving and not self._saving:
                 then, self._after_saving = self._after_saving, None
                 then(message.agent)
@@ -239,7 +241,7 @@ class LearnScreen(RunScreen):
         if self.ready:
             if isinstance(self.game, Grid) and self.game.label == EDITED:
                 self.save_map()  # or the agent's game would have no name to be asked for by
-            self._after_saving = then
+            self._after_saving, self._saved_as = then, []
             for run in runs or self.aimed:
                 self._saving.append(run)
                 self.worker.call("save", run)

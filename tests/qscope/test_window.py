@@ -4,6 +4,7 @@ import multiprocessing
 import subprocess
 import sys
 from multiprocessing.connection import wait
+from multiprocessing.context import SpawnProcess
 from pathlib import Path
 from time import monotonic
 
@@ -21,6 +22,7 @@ from qscope.ui import learn
 from qscope.ui import screen as screen_module
 from qscope.ui.window import Window
 from tools import monkey
+from tools.forking import Forked
 
 
 class User:
@@ -86,7 +88,8 @@ class User:
 
 
 @pytest.fixture
-def user():
+def user(monkeypatch):
+    monkeypatch.setattr("qscope.lab.worker.SpawnProcess", Forked)
     window = Window((1440, 900))
     yield User(window)
     window.close()
@@ -253,6 +256,8 @@ def test_two_runs_are_compared_pinned_rewound_changed_and_resumed(user):
     user.until(lambda: screen.board.frame.insight and screen.board.frame.insight.error.everywhere)
     assert screen.board.frame.insight.error.everywhere.q[36, 0] == pytest.approx(0, abs=0.01)
 
+    user.click("Save")
+    user.until(lambda: user.window.notice and " and " in user.window.notice.text)
     user.click("timeline", along=0.2)
     user.until(lambda: [view.status.steps for view in screen.views] == [screen.sought] * 2)
     assert 0 < screen.sought < screen.focus.status.furthest
@@ -435,6 +440,7 @@ def test_the_question_mark_lists_the_shortcuts(user):
 def test_a_monkey_raises_nothing(user, capfd, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr("qscope.lab.worker.SpawnProcess", SpawnProcess)  # which capfd can hear
     assert len(monkey.play_about(user.window, 300, seed=0)) > 3
     assert "Traceback" not in capfd.readouterr().err
 
