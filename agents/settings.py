@@ -78,6 +78,11 @@ def return_setting(default: float, when: tuple[str, str] | None = None) -> Any:
     return setting(default, "Return λ", meaning, when=when)
 
 
+def memory_setting() -> Any:
+    meaning = "How many past throws make the state."
+    return setting(1, "Throws remembered", meaning, (0, 4), live=False, only=REPEATED)
+
+
 def opening_setting() -> Any:
     return setting(
         0,
@@ -219,14 +224,7 @@ class PracticeSettings(DiscountSettings):
         log=True,
         live=False,
     )
-    memory: int = setting(
-        1,
-        "Throws remembered",
-        "How many past throws make the state.",
-        (0, 4),
-        live=False,
-        only=REPEATED,
-    )
+    memory: int = memory_setting()
 
 
 CONTROL = ("policy", LEARNED)

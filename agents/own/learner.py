@@ -12,7 +12,7 @@ from agents.own.minds import AgentMind, TableMind, is_number
 from agents.own.script import Script
 from agents.own.terms import State, Step
 from agents.player import Assessment
-from agents.settings import REPEATED, DiscountSettings, setting
+from agents.settings import DiscountSettings, memory_setting, setting
 from agents.table import VISITS_MB, Arrays, count_visits, look_up, make_table
 from agents.td.updates import RUNAWAY
 from game.base import Game
@@ -27,14 +27,7 @@ NO_MOVE = -1
 class OwnSettings(DiscountSettings):
     epsilon: float = setting(0.1, "Exploration ε", "The chance of playing a move at random.")
     alpha: float = setting(0.3, "Step size α", "It is handed to your code.")
-    memory: int = setting(
-        1,
-        "Throws remembered",
-        "How many past throws make the state.",
-        (0, 4),
-        live=False,
-        only=REPEATED,
-    )
+    memory: int = memory_setting()
 
 
 class OwnLearner(Learner[OwnSettings]):

@@ -123,3 +123,9 @@ def damaged(path: Path, error: Exception) -> QscopeError:
     elif isinstance(error, KeyError):
         cause = f"{cause} is missing"
     return QscopeError(f"{path} is damaged: {cause.rstrip('.')}.")
+
+
+def saved_at(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns
+    return 0

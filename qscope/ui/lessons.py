@@ -1,6 +1,6 @@
 """The Lessons tab: a list, a lesson's figures as they fill in, and its words and controls."""
 
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from agents.settings import Knob
 from game.chance import fresh_seed
 from game.documents import SHIPPED, read_limited
 from game.errors import QscopeError
-from qscope.formats.files import home, write_new
+from qscope.formats.files import home, saved_at, write_new
 from qscope.formats.lesson_file import (
     MOST_BYTES,
     SUFFIX,
@@ -39,6 +39,15 @@ if TYPE_CHECKING:
 LEAST_HEIGHT, MOST_HEIGHT = 215, 480  # of a figure
 
 
+@cache
+def _title(path: Path, saved: int) -> str:
+    """Kept until the file is saved again: reading them all takes many frames."""
+    try:
+        return read_lesson(path).title
+    except QscopeError:
+        return lesson_name(path)
+
+
 class LessonScreen(WorkerScreen):
     def __init__(self, window: "Window", worker: Worker) -> None:
         super().__init__(window, worker)
@@ -56,15 +65,9 @@ class LessonScreen(WorkerScreen):
 
     def enter(self) -> None:
         paths = dict.fromkeys([*lesson_paths(), *filter(None, [self.path])])
-        self.titles = {path: self._title(path) for path in paths}
+        self.titles = {path: _title(path, saved_at(path)) for path in paths}
         if self.path is None:
             self.load(next(iter(self.titles)))
-
-    def _title(self, path: Path) -> str:
-        try:
-            return read_lesson(path).title
-        except QscopeError:
-            return lesson_name(path)
 
     def load(self, path: Path) -> None:
         self.path, self.lesson, self.knobs, self.values = path, None, [], {}

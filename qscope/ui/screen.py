@@ -3,7 +3,6 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from pygame import FRect
 
 from agents.own.script import is_script, split_script
 from game.base import Game
+from qscope.formats.files import saved_at
 from qscope.lab.beating import Beaten
 from qscope.lab.reviewing import Place
 from qscope.lab.worker import PING, Compiling, Problem, Session, Worker
@@ -26,12 +26,6 @@ if TYPE_CHECKING:
     from qscope.ui.window import Window
 
 STUCK = 3.0  # seconds without a word from a worker that is running a user's code
-
-
-def _saved_at(path: Path) -> int:
-    with suppress(OSError):
-        return path.stat().st_mtime_ns
-    return 0
 
 
 class Screen(ABC):
@@ -79,7 +73,7 @@ class WorkerScreen(Screen):
         paths = [path for name in names if (path := split_script(name)[0])]
         if self.worker.ran_scripts:
             self.worker.abandon(patience=0.3)
-        self._scripts = {path: _saved_at(path) for path in paths}
+        self._scripts = {path: saved_at(path) for path in paths}
         self.worker.ran_scripts = bool(paths)
         choices.SCRIPTS.update(dict.fromkeys(name for name in names if is_script(name)))
 
@@ -92,7 +86,7 @@ class WorkerScreen(Screen):
         if not self._scripts:
             return
         self.gui.redraw_in(0.4)
-        if changed := [p for p, then in self._scripts.items() if _saved_at(p) not in (then, 0)]:
+        if changed := [p for p, then in self._scripts.items() if saved_at(p) not in (then, 0)]:
             self.window.notify(f"{changed[0].name} has changed, so it starts again.")
             self.reload()
         elif not self.failure:
