@@ -20,7 +20,7 @@ LEVELS = len(SLIPS)
 LIGHT_SEARCH = 30  # simulations at the level below the top
 FULL_SEARCH = {  # at the default size; fewer on a larger board
     "tictactoe": 10_000,
-    "connect4": 100_000,
+    "connect4": 60_000,
     "othello": 20_000,
     "hex": 15_000,
     "gomoku": 3000,

@@ -127,6 +127,7 @@ def test_a_collection_is_read_by_number(read):
         ("(;SZ[25])", "from 5 to 19"),
         ("(;GM[3])", "is not Go"),
         ("(;B[aa]W[bb])", "two moves"),
+        ("(;SZ[5];B[aa](;W[bb])(;W[cc];B[zz]))", "at move 3 of a variation, 'zz'"),
         ("(;CA[rot13])", "character set"),
         ("(;SZ[5]" + ";B[];W[]" * 200 + ")", "move 251"),
         ("(;SZ[5]" + ";B[];W[]" * 125 + ";PL[B];B[];W[]" * 99 + ")", "move 251"),
@@ -134,7 +135,7 @@ def test_a_collection_is_read_by_number(read):
         ("(" + ";AB[aa:ss]" * 3000 + ")", "more than the limit"),
         ("(;C[" + "x" * 2**22 + "])", "larger than the limit"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_bad_record_is_refused_with_its_cause(read, content, message):
     with pytest.raises(QscopeError, match=message):

@@ -429,6 +429,14 @@ def test_every_control_lies_inside_the_window_and_clear_of_the_others(user):
             assert all(len(box.collidelistall(boxes)) == 1 for box in boxes)
 
 
+def test_a_notice_covers_no_control(user):
+    user.window.native.size = 1024, 640
+    user.window.notify("Saved as tictactoe-q-learning.")
+    user.look()
+    controls = [r.box for r in user.window.gui.pointer.regions if r.click and r.box.height < 60]
+    assert len(user.find("notice").box.collidelistall(controls)) == 1  # itself
+
+
 def test_the_question_mark_lists_the_shortcuts(user):
     user.press("?")
     assert user.find("Close")
