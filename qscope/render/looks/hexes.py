@@ -89,7 +89,7 @@ class Hexes(BoardLook):
             x, y = self._at(row, 0)
             for column in range(1, size):
                 edge = x + (column - 0.5) * self.pitch
-                canvas.curve([(edge, y - side / 2), (edge, y + side / 2)], theme.WOOD_INK, 1)
+                canvas.rule((edge, y - side / 2), (edge, y + side / 2), theme.WOOD_INK)
             zigzag = [(x + n * self.pitch / 2, y + side / (1 + n % 2)) for n in range(2 * size)]
             canvas.curve(zigzag if row < size - 1 else [], theme.WOOD_INK, 1)
 
